@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Where regions come in, real or fake: each is matched with a layout by its
- * GUID, checked, and then either served or kept with the reason why not.
+ * Matching a region with a layout by its GUID. It is checked, and then either
+ * served or kept with the reason why not.
  */
-#include <linux/slab.h>
-
-#include "counters/machine.h"
-#include "counters/region.h"
+#include "counters/match.h"
 
 /* A machine has many regions of a kind, and one line is enough for all. */
 static bool was_reported(const struct aet_machine *machine, const struct aet_region *region)
@@ -38,6 +35,11 @@ static __printf(4, 5) int set_state(struct aet_machine *machine, struct aet_regi
 	else if (state != AET_DISABLED && !was_reported(machine, region))
 		pr_notice("%s 0x%08x: %s\n", aet_kind_name(info->kind), info->guid, region->reason);
 	return 0;
+}
+
+int aet_region_refuse(struct aet_machine *machine, struct aet_region *region, const char *reason)
+{
+	return set_state(machine, region, AET_REFUSED, "%s", reason);
 }
 
 static int find_event(const struct aet_machine *machine, const char *name)
@@ -133,7 +135,7 @@ static int serve(struct aet_machine *machine, struct aet_region *region)
 	int err;
 
 	if (clash)
-		return set_state(machine, region, AET_REFUSED, "%s", clash);
+		return aet_region_refuse(machine, region, clash);
 	/* RMIDs then share counters, which gives plausible garbage. */
 	if (too_few && !aet_selection_has(&machine->config.force, info->kind, info->guid))
 		return set_state(machine, region, AET_OFF,
@@ -161,7 +163,7 @@ static int serve(struct aet_machine *machine, struct aet_region *region)
 }
 
 /* Decide @region's state. Only a lack of memory is an error. */
-static int match(struct aet_machine *machine, struct aet_region *region)
+int aet_region_match(struct aet_machine *machine, struct aet_region *region)
 {
 	struct aet_region_info *info = &region->info;
 	struct aet_package *package = aet_machine_package(machine, info->package);
@@ -183,14 +185,14 @@ static int match(struct aet_machine *machine, struct aet_region *region)
 	}
 	if (layout && package && !region->package) {
 		if (!events_fit(machine, layout, reason))
-			return set_state(machine, region, AET_REFUSED, "%s", reason);
+			return aet_region_refuse(machine, region, reason);
 		join_package(machine, region, layout, package);
 	}
 
 	if (disabled)
 		return set_state(machine, region, AET_DISABLED, "disable= names it");
 	if (info->fault[0])
-		return set_state(machine, region, AET_REFUSED, "%s", info->fault);
+		return aet_region_refuse(machine, region, info->fault);
 	if (!package)
 		return set_state(machine, region, AET_REFUSED, "package %d does not exist",
 				 info->package);
@@ -202,110 +204,4 @@ static int match(struct aet_machine *machine, struct aet_region *region)
 				 "it has %u bytes, expected %u for GUID 0x%08x",
 				 info->size, aet_layout_size(layout), info->guid);
 	return serve(machine, region);
-}
-
-/* The region that @info names, which is new unless its device has been here before. */
-static struct aet_region *get_region(struct aet_machine *machine,
-				     const struct aet_region_info *info)
-{
-	struct aet_region *region;
-
-	list_for_each_entry(region, &machine->regions, node) {
-		if (region->info.index == info->index && !strcmp(region->info.device, info->device))
-			return region;
-	}
-	if (machine->nr_regions == AET_MAX_REGIONS) {
-		pr_err("%s: there are more than %d regions\n", info->device, AET_MAX_REGIONS);
-		return ERR_PTR(-ENOSPC);
-	}
-	region = kzalloc(sizeof(*region), GFP_KERNEL);
-	if (!region)
-		return ERR_PTR(-ENOMEM);
-	region->state = AET_ABSENT;
-	list_add_tail(&region->node, &machine->regions);
-	WRITE_ONCE(machine->nr_regions, machine->nr_regions + 1);
-	return region;
-}
-
-static int attach(struct aet_machine *machine, const struct aet_region_info *info)
-{
-	const struct aet_layout *layout = aet_catalog_find(&machine->catalog, info->guid);
-	struct aet_region *region;
-
-	/* Most telemetry is not per RMID, and none of our business. */
-	if (info->kind == AET_UNLISTED && !layout)
-		return 0;
-	region = get_region(machine, info);
-	if (IS_ERR(region))
-		return PTR_ERR(region);
-	if (WARN_ON_ONCE(region->base))
-		return -EBUSY;
-
-	/* Its totals belong to what it was, and cannot go on as something else. */
-	if (region->package &&
-	    (info->guid != region->info.guid || info->package != region->info.package ||
-	     (region->followers && info->num_rmids != region->info.num_rmids)))
-		return set_state(machine, region, AET_REFUSED,
-				 "it came back with another GUID, package or RMID count");
-
-	region->info = *info;
-	if (info->kind == AET_UNLISTED) {
-		region->info.kind = layout->kind;
-		strscpy(region->info.fault, "no good feature table says how many RMIDs it tracks",
-			sizeof(region->info.fault));
-	}
-	return match(machine, region);
-}
-
-/**
- * aet_region_attach() - hand in a telemetry region
- * @machine: where it is
- * @info: what firmware says of it; copied
- *
- * Return: 0 whether it is served, refused or ignored, else -ENOMEM or -ENOSPC.
- * Either way, call aet_region_detach() before unmapping it.
- */
-int aet_region_attach(struct aet_machine *machine, const struct aet_region_info *info)
-{
-	int err;
-
-	mutex_lock(&machine->lock);
-	err = attach(machine, info) ?: aet_machine_notify(machine);
-	mutex_unlock(&machine->lock);
-	return err;
-}
-
-/* Stop using all the regions of @device. Their totals wait for its return. */
-void aet_region_detach(struct aet_machine *machine, const char *device)
-{
-	struct aet_region *region;
-
-	mutex_lock(&machine->lock);
-	list_for_each_entry(region, &machine->regions, node) {
-		if (strcmp(region->info.device, device))
-			continue;
-		aet_region_stop(region);
-		region->info.base = NULL;
-		region->info.pdev = NULL;
-		region->state = AET_ABSENT;
-		strscpy(region->reason, "its device was removed or has another driver",
-			sizeof(region->reason));
-	}
-	mutex_unlock(&machine->lock);
-}
-
-/* Look again for the layout files of unknown GUIDs. */
-int aet_machine_rescan(struct aet_machine *machine)
-{
-	struct aet_region *region;
-	int err = 0;
-
-	mutex_lock(&machine->lock);
-	list_for_each_entry(region, &machine->regions, node) {
-		if (region->state == AET_UNKNOWN && !err)
-			err = match(machine, region);
-	}
-	err = aet_machine_notify(machine) ?: err;
-	mutex_unlock(&machine->lock);
-	return err;
 }
