@@ -4,7 +4,8 @@
  *
  * A core reports what it does, by RMID, to an aggregator, which counts it in an
  * MMIO region. pmt/ finds the regions and hands them to counters/, which gives
- * each a layout from events/. sysfs/, resctrl/ and perf/ are views of counters/.
+ * each a layout from events/. sysfs/, books/ and perf/ are views of counters/,
+ * and aetfs/ shows the books inside resctrl.
  */
 #ifndef _INTEL_AET_H
 #define _INTEL_AET_H

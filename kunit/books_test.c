@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Totals by group, and the snapshot: what needs a clock that the test sets, or an exact race. */
 #include "kunit/fake.h"
-#include "resctrl/books.h"
+#include "books/books.h"
 
 /* Far ahead of the real clock, so that only the test makes time pass. */
 #define START	(KTIME_MAX / 2)

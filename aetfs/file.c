@@ -5,7 +5,7 @@
 #include <linux/poll.h>
 #include <linux/uio.h>
 
-#include "resctrl/aetfs.h"
+#include "aetfs/aetfs.h"
 
 /* The VFS has checked the mode already, through aetfs_permission(). */
 int aetfs_open(struct inode *inode, struct file *file)

@@ -4,14 +4,9 @@
 #include <linux/fs_parser.h>
 #include <linux/magic.h>
 #include <linux/module.h>
-#include <linux/seq_file.h>
 #include <linux/slab.h>
-#include <linux/statfs.h>
 
-#include "resctrl/aetfs.h"
-
-/* Fine-grained energy is a side channel (CVE-2020-8694). */
-#define DEFAULT_MODE 0440
+#include "aetfs/aetfs.h"
 
 enum { OPT_RAW, OPT_MODE, OPT_GID };
 
@@ -23,48 +18,6 @@ static const struct fs_parameter_spec aetfs_parameters[] = {
 };
 
 static struct aet_machine *machine;
-
-/* An inode that no dentry uses would only pin resctrl's. */
-static int aetfs_drop_inode(struct inode *inode)
-{
-	return 1;
-}
-
-static void aetfs_evict_inode(struct inode *inode)
-{
-	struct aetfs_inode *ours = AETFS_I(inode);
-
-	clear_inode(inode);
-	if (ours)
-		dput(ours->lower);
-	kfree(ours);
-}
-
-/* With resctrl's magic number, which is how some tools recognize it. */
-static int aetfs_statfs(struct dentry *dentry, struct kstatfs *buf)
-{
-	return vfs_statfs(&AETFS_SB(dentry->d_sb)->lower, buf);
-}
-
-static int aetfs_show_options(struct seq_file *seq, struct dentry *root)
-{
-	const struct aetfs_options *options = &AETFS_SB(root->d_sb)->options;
-
-	if (options->raw)
-		seq_puts(seq, ",raw");
-	if (options->mode != DEFAULT_MODE)
-		seq_printf(seq, ",mode=%04o", options->mode);
-	if (!gid_eq(options->gid, GLOBAL_ROOT_GID))
-		seq_printf(seq, ",gid=%u", from_kgid_munged(&init_user_ns, options->gid));
-	return 0;
-}
-
-static const struct super_operations aetfs_sops = {
-	.drop_inode = aetfs_drop_inode,
-	.evict_inode = aetfs_evict_inode,
-	.statfs = aetfs_statfs,
-	.show_options = aetfs_show_options,
-};
 
 /* mount(2) has no way to pass on a reason, and few mount commands show fsconfig(2)'s. */
 static __printf(3, 4) int refuse(struct fs_context *fc, int err, const char *format, ...)
@@ -106,30 +59,6 @@ static int find_resctrl(struct fs_context *fc, struct path *lower)
 	if (__mnt_is_readonly(lower->mnt))
 		return refuse(fc, -EROFS, "resctrl is read-only, so RMIDs cannot be learned");
 	return 0;
-}
-
-static int aetfs_fill_super(struct super_block *sb, struct fs_context *fc)
-{
-	struct aetfs_sb *info = AETFS_SB(sb);
-	struct super_block *lower = info->lower.dentry->d_sb;
-	struct inode *root;
-
-	sb->s_op = &aetfs_sops;
-	set_default_d_op(sb, &aetfs_dops);
-	sb->s_magic = lower->s_magic;
-	sb->s_blocksize = lower->s_blocksize;
-	sb->s_blocksize_bits = lower->s_blocksize_bits;
-	sb->s_maxbytes = lower->s_maxbytes;
-	sb->s_time_gran = lower->s_time_gran;
-	sb->s_stack_depth = lower->s_stack_depth + 1;
-	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
-	sb->s_flags |= SB_NOATIME;
-
-	root = aetfs_iget(sb, info->lower.dentry, AETFS_ROOT, 0);
-	if (IS_ERR(root))
-		return PTR_ERR(root);
-	sb->s_root = d_make_root(root);
-	return sb->s_root ? 0 : -ENOMEM;
 }
 
 static int aetfs_get_tree(struct fs_context *fc)
@@ -232,7 +161,7 @@ static int aetfs_init_context(struct fs_context *fc)
 	if (fc->purpose == FS_CONTEXT_FOR_RECONFIGURE)
 		info->options = AETFS_SB(fc->root->d_sb)->options;
 	else
-		info->options.mode = DEFAULT_MODE;
+		info->options.mode = AETFS_DEFAULT_MODE;
 	fc->s_fs_info = info;
 	fc->ops = &aetfs_context_ops;
 	return 0;
@@ -262,12 +191,20 @@ MODULE_ALIAS_FS("aetfs");
 
 int aetfs_init(struct aet_machine *the_machine)
 {
+	int err = aetfs_create_inode_cache();
+
+	if (err)
+		return err;
 	machine = the_machine;
-	return register_filesystem(&aetfs_type);
+	err = register_filesystem(&aetfs_type);
+	if (err)
+		aetfs_destroy_inode_cache();
+	return err;
 }
 
 /* Nothing is mounted: each mount holds the module. */
 void aetfs_exit(void)
 {
 	unregister_filesystem(&aetfs_type);
+	aetfs_destroy_inode_cache();
 }

@@ -13,8 +13,8 @@
 #include <linux/kthread.h>
 #include <linux/slab.h>
 
-#include "resctrl/probe.h"
-#include "resctrl/watch.h"
+#include "books/probe.h"
+#include "books/watch.h"
 
 #define LONGEST_RETRY (60 * HZ)
 

@@ -10,7 +10,7 @@
 #include <linux/slab.h>
 
 #include "counters/format.h"
-#include "resctrl/books.h"
+#include "books/books.h"
 
 #define SNAPSHOT_VERSION	1
 #define FIELD_SIZE		(AET_INTEGER_SIZE + 1)

@@ -3,9 +3,7 @@
  * The names that aetfs adds to a directory. Each has a slot there, which does
  * not change when more events are served, and so can be its readdir position.
  */
-#include <linux/slab.h>
-
-#include "resctrl/aetfs.h"
+#include "aetfs/aetfs.h"
 
 /* resctrl's inode numbers count up from 1, and stay far below ours. */
 #define ADDED_INO	BIT(62)
@@ -89,14 +87,12 @@ bool aetfs_added_find(const struct inode *dir, const char *name, size_t length,
 struct inode *aetfs_added_inode(struct inode *dir, const struct aetfs_entry *entry)
 {
 	const struct aetfs_options *options = &AETFS_SB(dir->i_sb)->options;
-	struct aetfs_inode *ours = kmalloc(sizeof(*ours), GFP_KERNEL_ACCOUNT);
-	struct inode *inode = ours ? new_inode(dir->i_sb) : NULL;
+	struct inode *inode = new_inode(dir->i_sb);
+	struct aetfs_inode *ours;
 
-	if (!inode) {
-		kfree(ours);
+	if (!inode)
 		return ERR_PTR(-ENOMEM);
-	}
-	inode->i_private = ours;
+	ours = AETFS_I(inode);
 	ours->role = entry->role;
 	ours->lower = dget(AETFS_I(dir)->lower);
 	ours->group_ino = AETFS_I(dir)->group_ino;

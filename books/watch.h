@@ -6,7 +6,7 @@
 #include <linux/workqueue.h>
 
 #include "compat/compat.h"
-#include "resctrl/books.h"
+#include "books/books.h"
 
 /**
  * struct aet_watch - keeps books on resctrl, for all aetfs mounts

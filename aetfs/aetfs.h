@@ -2,13 +2,14 @@
 /*
  * aetfs: resctrl, passed through with the caller's own credentials, plus
  * mon_data/mon_PERF_PKG_YY/ in each group and info/PERF_PKG_MON/. "Lower" is
- * resctrl's side. Nothing here keeps the books: watch.c does.
+ * resctrl's side. Nothing here keeps the books: books/ does.
  */
 #ifndef _AETFS_H
 #define _AETFS_H
 
-#include "counters/format.h"
-#include "resctrl/watch.h"
+#include <linux/uio.h>
+
+#include "books/watch.h"
 
 /* What an inode is follows from its place in the tree, since a group may have any name. */
 enum aetfs_role {
@@ -28,6 +29,9 @@ enum aetfs_role {
 	AETFS_SNAPSHOT,
 };
 
+/* Fine-grained energy is a side channel (CVE-2020-8694). */
+#define AETFS_DEFAULT_MODE 0440
+
 struct aetfs_options {
 	bool raw;
 	umode_t mode;
@@ -42,7 +46,8 @@ struct aetfs_sb {
 };
 
 /**
- * struct aetfs_inode - an inode's i_private; constant, and not for RCU walks
+ * struct aetfs_inode - constant once set up, and not for RCU walks
+ * @vfs: the VFS's part
  * @role: what it is
  * @lower: resctrl's dentry; for an added inode, that of the nearest directory above
  * @group_ino: in and under a mon_data, the inode number of its group
@@ -50,6 +55,7 @@ struct aetfs_sb {
  * @event: a counter's event id
  */
 struct aetfs_inode {
+	struct inode vfs;
 	enum aetfs_role role;
 	struct dentry *lower;
 	unsigned long group_ino;
@@ -66,7 +72,7 @@ struct aetfs_entry {
 
 static inline struct aetfs_inode *AETFS_I(const struct inode *inode)
 {
-	return inode->i_private;
+	return container_of(inode, struct aetfs_inode, vfs);
 }
 
 static inline struct aetfs_sb *AETFS_SB(const struct super_block *sb)
@@ -97,6 +103,24 @@ static inline bool aetfs_entry_is_dir(const struct aetfs_entry *entry)
 	return entry->role < AETFS_COUNTER;
 }
 
+static inline ssize_t aetfs_copy_text(struct kiocb *iocb, struct iov_iter *to, const char *text,
+				      size_t length)
+{
+	size_t copied;
+
+	if (iocb->ki_pos >= length || !iov_iter_count(to))
+		return 0;
+	copied = copy_to_iter(text + iocb->ki_pos, length - iocb->ki_pos, to);
+	iocb->ki_pos += copied;
+	return copied ?: -EFAULT;
+}
+
+/* super.c */
+extern const struct super_operations aetfs_sops;
+int aetfs_fill_super(struct super_block *sb, struct fs_context *fc);
+int aetfs_create_inode_cache(void);
+void aetfs_destroy_inode_cache(void);
+
 /* added.c */
 int aetfs_added_next(const struct inode *dir, unsigned int slot, struct aetfs_entry *entry);
 bool aetfs_added_find(const struct inode *dir, const char *name, size_t length,
@@ -125,7 +149,7 @@ extern const struct file_operations aetfs_file_fops;
 /* dir.c */
 extern const struct file_operations aetfs_dir_fops, aetfs_added_dir_fops;
 
-/* contents.c */
+/* counter.c, info.c */
 extern const struct file_operations aetfs_counter_fops, aetfs_info_fops;
 
 #endif

@@ -3,7 +3,7 @@
  * Names: looking them up, keeping them true while resctrl changes underneath,
  * and forwarding mkdir, rmdir and rename. A name that is missing is not cached.
  */
-#include "resctrl/aetfs.h"
+#include "aetfs/aetfs.h"
 
 static unsigned long current_generation(const struct super_block *sb)
 {

@@ -10,7 +10,7 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
-#include "resctrl/ledger.h"
+#include "books/ledger.h"
 
 static void flag_unmeasured(struct aet_account *account)
 {

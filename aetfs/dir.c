@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Listing a directory: resctrl's entries at resctrl's positions, and then ours. */
-#include "resctrl/aetfs.h"
+#include "aetfs/aetfs.h"
 
 /* kernfs places its entries below this, and rests here after the last. */
 #define LOWER_END	INT_MAX

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Inodes and their attributes. resctrl's are the truth, and are asked each time. */
-#include <linux/slab.h>
-
-#include "resctrl/aetfs.h"
+#include "aetfs/aetfs.h"
 
 static const struct inode_operations aetfs_file_iops = {
 	.permission = aetfs_permission,
@@ -33,15 +31,10 @@ struct inode *aetfs_iget(struct super_block *sb, struct dentry *lower, enum aetf
 	if (!inode)
 		return ERR_PTR(-ENOMEM);
 	copy_ownership(inode, d_inode(lower));
-	if (inode->i_private)
+	ours = AETFS_I(inode);
+	if (ours->lower)
 		return inode;
 
-	ours = kzalloc(sizeof(*ours), GFP_KERNEL_ACCOUNT);
-	if (!ours) {
-		iget_failed(inode);
-		return ERR_PTR(-ENOMEM);
-	}
-	inode->i_private = ours;
 	ours->lower = dget(lower);
 	ours->role = role;
 	ours->group_ino = group_ino;

@@ -5,7 +5,7 @@
 #include <linux/kref.h>
 #include <linux/xarray.h>
 
-#include "resctrl/ledger.h"
+#include "books/ledger.h"
 
 /* A removed group stays listed this long, if it is among this many. */
 #define AET_KEEP_REMOVED_NS	(300 * NSEC_PER_SEC)

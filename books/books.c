@@ -4,7 +4,7 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 
-#include "resctrl/books.h"
+#include "books/books.h"
 
 static unsigned int nr_ledgers(const struct aet_books *books)
 {

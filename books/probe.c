@@ -11,7 +11,7 @@
 #include <linux/sched.h>
 #include <linux/workqueue.h>
 
-#include "resctrl/probe.h"
+#include "books/probe.h"
 
 struct probe {
 	struct work_struct work;

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The files in info/PERF_PKG_MON. As with a counter, only a read at offset 0 makes new text. */
+#include <linux/slab.h>
+
+#include "aetfs/aetfs.h"
+
+struct info_file {
+	struct mutex lock;		/* covers the rest */
+	char *text;
+	size_t length;
+};
+
+static char *make_features(const struct aet_machine *machine, size_t *length)
+{
+	char *text = kmalloc(AET_MAX_EVENTS * AET_NAME_SIZE + 1, GFP_KERNEL);
+	u8 ids[AET_MAX_EVENTS];
+	unsigned int count = aet_machine_list_events(machine, aet_machine_served(machine), ids);
+
+	*length = 0;
+	for (unsigned int i = 0; text && i < count; i++)
+		*length += sprintf(text + *length, "%s\n", machine->events[ids[i]]->name);
+	return text;
+}
+
+static int make_info(struct inode *inode, struct info_file *info)
+{
+	struct aet_watch *watch = AETFS_SB(inode->i_sb)->watch;
+	struct aet_books *books = watch->books;
+
+	kvfree(info->text);
+	info->text = NULL;
+	if (AETFS_I(inode)->role == AETFS_FEATURES) {
+		info->text = make_features(books->machine, &info->length);
+	} else if (AETFS_I(inode)->role == AETFS_NUM_RMIDS) {
+		info->text = kasprintf(GFP_KERNEL, "%u\n", READ_ONCE(books->machine->num_rmids));
+		info->length = info->text ? strlen(info->text) : 0;
+	} else {
+		if (mutex_lock_killable(&books->lock))
+			return -EINTR;
+		info->text = aet_books_snapshot(books, ktime_get(), &info->length);
+		mutex_unlock(&books->lock);
+	}
+	return info->text ? 0 : -ENOMEM;
+}
+
+static int info_open(struct inode *inode, struct file *file)
+{
+	struct info_file *info;
+
+	if (file->f_mode & FMODE_WRITE)
+		return -EACCES;
+	info = kzalloc(sizeof(*info), GFP_KERNEL);
+	if (!info)
+		return -ENOMEM;
+	mutex_init(&info->lock);
+	file->private_data = info;
+	return 0;
+}
+
+static int info_release(struct inode *inode, struct file *file)
+{
+	struct info_file *info = file->private_data;
+
+	kvfree(info->text);
+	kfree(info);
+	return 0;
+}
+
+static ssize_t info_read(struct kiocb *iocb, struct iov_iter *to)
+{
+	struct info_file *info = iocb->ki_filp->private_data;
+	ssize_t result = 0;
+
+	if (mutex_lock_killable(&info->lock))
+		return -EINTR;
+	if (!iocb->ki_pos || !info->text)
+		result = make_info(file_inode(iocb->ki_filp), info);
+	if (!result)
+		result = aetfs_copy_text(iocb, to, info->text, info->length);
+	mutex_unlock(&info->lock);
+	return result;
+}
+
+const struct file_operations aetfs_info_fops = {
+	.open = info_open,
+	.release = info_release,
+	.read_iter = info_read,
+	.llseek = generic_file_llseek,
+	.splice_read = copy_splice_read,
+	.fsync = noop_fsync,
+};
