@@ -4,20 +4,23 @@
 
 PREFIX ?= /usr/local
 UNITDIR ?= $(PREFIX)/lib/systemd/system
+USERUNITDIR ?= $(PREFIX)/lib/systemd/user
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 source := $(DESTDIR)/usr/src/intel-aet-$(VERSION)
 root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
-AET_UNITS := aet-export.service aet-join.socket aet-join@.service aet-join-guard.service
+JOIN_UNITS := aet-join.socket aet-join@.service aet-join-guard.service
+AET_UNITS := aet-export.service $(JOIN_UNITS)
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
+# install_units UNITS,DIRECTORY
 define install_units
-	install -d '$(DESTDIR)$(UNITDIR)'
+	install -d '$(DESTDIR)$(2)'
 	set -e; for unit in $(1); do \
-		sed 's|=/usr/|=$(PREFIX)/|' systemd/$$unit >'$(DESTDIR)$(UNITDIR)'/$$unit; \
-		chmod 644 '$(DESTDIR)$(UNITDIR)'/$$unit; \
+		sed 's|=/usr/|=$(PREFIX)/|' systemd/$$unit >'$(DESTDIR)$(2)'/$$unit; \
+		chmod 644 '$(DESTDIR)$(2)'/$$unit; \
 	done
 endef
 
@@ -33,7 +36,8 @@ install-aet:
 	install -D -m 644 -t '$(root)/share/doc/aet' ../Documentation/*.md
 	install -D -m 644 -t '$(root)/share/doc/aet/ABI/testing' ../Documentation/ABI/testing/*
 	install -D -m 644 sysusers.conf '$(root)/lib/sysusers.d/intel-aet.conf'
-	$(call install_units,$(AET_UNITS))
+	$(call install_units,$(AET_UNITS),$(UNITDIR))
+	$(call install_units,$(JOIN_UNITS),$(USERUNITDIR))
 
 install-dkms:
 	set -e; for file in dkms.conf $$(../scripts/module-sources); do \
@@ -42,7 +46,7 @@ install-dkms:
 	done
 	install -D -t '$(root)/libexec/intel-aet' mount-aetfs
 	test -e '$(config)' || install -D -m 644 intel-aet.conf '$(config)'
-	$(call install_units,$(MODULE_UNITS))
+	$(call install_units,$(MODULE_UNITS),$(UNITDIR))
 
 # The configuration stays if it was changed.
 uninstall:
@@ -50,6 +54,7 @@ uninstall:
 	rm -f $(foreach name,aet aet-import-layout,'$(root)/bin/$(name)' '$(root)/share/man/man1/$(name).1') \
 		'$(root)/share/bash-completion/completions/aet' \
 		'$(root)/lib/sysusers.d/intel-aet.conf' '$(DESTDIR)/run/aet-join.socket' \
+		$(foreach unit,$(JOIN_UNITS),'$(DESTDIR)$(USERUNITDIR)/$(unit)') \
 		$(foreach unit,$(AET_UNITS) $(MODULE_UNITS),'$(DESTDIR)$(UNITDIR)/$(unit)')
 	! cmp -s intel-aet.conf '$(config)' || rm '$(config)'
 
