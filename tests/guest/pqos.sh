@@ -5,7 +5,7 @@
 # kernels:
 # more-kernels: 6.12
 #
-# Intel's own client reads a busy core's 4 W through aetfs.
+# Intel's own client reads a busy core's 4 W through aetfs, and what else it does there.
 # shellcheck source=tests/rootfs/lib.sh
 . /lib.sh
 
@@ -31,6 +31,51 @@ test_by_core_and_by_pid()
 	expect_between "$(watts -m aet:3)" 0 0.2 "watts of an idle core"
 	expect_between "$(watts -p aet:$!)" 3.8 4.2 "watts of a busy process"
 	kill $!
+}
+
+# The emulator has no CDP. pqos takes /proc/cpuinfo's word for it, and goes on to remount.
+test_reset_with_cdp_fails_and_changes_nothing()
+{
+	trap 'umount /proc/cpuinfo; mount-aetfs unload' EXIT
+	load
+	put GID=0 /etc/intel-aet.conf
+	mount-aetfs start
+	use / 5
+	before=$(reading $R)
+	sed '/^flags/s/$/ cdp_l3/' /proc/cpuinfo >/tmp/cpuinfo
+	mount --bind /tmp/cpuinfo /proc/cpuinfo
+
+	expect_error 'Could not umount' pqos -I -R l3cdp-on
+	expect_between "$(reading $R)" "$before" 1000 'the total'
+	pqos -I -R
+	mount-aetfs start
+	expect_between "$(reading $R)" "$before" 1000 'the total'
+}
+
+# tenant: a busy process in the monitor group of that name.
+tenant()
+{
+	start
+	mkdir $R/mon_groups/tenant
+	taskset -c 2 spin 60 &
+	trap 'kill $!' EXIT
+	put $! $R/mon_groups/tenant/tasks
+}
+
+test_watching_a_process_takes_it_from_its_group()
+{
+	tenant
+	watts -p aet:$!
+	expect "$(cat $R/mon_groups/tenant/tasks)" '' "the tenant's tasks"
+	expect "$(grep ^mon: /proc/$!/cpu_resctrl_groups)" mon: 'its group'
+}
+
+test_monitoring_reset_removes_every_monitor_group()
+{
+	tenant
+	pqos -I -r -t 1
+	[ ! -e $R/mon_groups/tenant ] || fail 'the group is still there'
+	expect "$(grep ^mon: /proc/$!/cpu_resctrl_groups)" mon: 'its group'
 }
 
 run_tests "$@"
