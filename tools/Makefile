@@ -8,32 +8,31 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 LIBRARIES := smartcols json-c ncursesw libmicrohttpd
-VERSION := $(shell sed -n 's/^PACKAGE_VERSION=//p' ../dkms.conf)
 SOURCES := $(wildcard *.c */*.c)
 OBJECTS := $(SOURCES:%.c=$(O)/%.o)
 
-AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -iquote $(O) \
-	-DAET_VERSION='$(VERSION)' \
+AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -I$(O)/include \
 	$(filter -I%,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-AET_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+AET_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread
 
-$(O)/aet: $(OBJECTS)
+$(O)/aet: $(OBJECTS) $(O)/libaet/libaet.a
 	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(AET_LIBS) $(LDLIBS)
 
 # Everything but main(), for unit tests.
-$(O)/libaet.a: $(filter-out $(O)/main.o,$(OBJECTS))
+$(O)/commands.a: $(filter-out $(O)/main.o,$(OBJECTS))
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(O)/%.o: %.c Makefile ../dkms.conf | libraries
+$(O)/%.o: %.c Makefile $(O)/include/aet.h | libraries
 	@mkdir -p $(@D)
 	$(CC) $(AET_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -MF $(@D)/.$(@F).d -c -o $@ $<
 
-# Linux's own driver gives no units or meanings, so the layouts' are built in for it.
-$(O)/lib/event.o: $(O)/known-events.h
-$(O)/known-events.h: known-events.awk $(wildcard ../events/*.layout)
-	@mkdir -p $(@D)
-	awk -f known-events.awk $(filter %.layout,$^) >$@
+# aet sees the library as any program does: its public header, and nothing beside it.
+$(O)/include/aet.h: ../libaet/aet.h
+	install -D -m 644 $< $@
+
+$(O)/libaet/libaet.a: FORCE
+	@$(MAKE) --no-print-directory -s -C ../libaet O='$(abspath $(@D))' '$(abspath $@)'
 
 libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || \
@@ -45,10 +44,11 @@ install: $(O)/aet
 	install -D -m 644 aet.bash '$(DESTDIR)$(PREFIX)/share/bash-completion/completions/aet'
 
 clean:
-	$(RM) $(O)/aet $(O)/libaet.a $(O)/known-events.h $(OBJECTS) $(DEPENDENCIES)
+	$(RM) $(O)/aet $(O)/commands.a $(OBJECTS) $(DEPENDENCIES)
+	$(RM) -r $(O)/libaet $(O)/include
 
 DEPENDENCIES := $(foreach object,$(OBJECTS),$(dir $(object)).$(notdir $(object)).d)
 -include $(DEPENDENCIES)
 
-.PHONY: libraries install clean
+.PHONY: FORCE libraries install clean
 .DELETE_ON_ERROR:

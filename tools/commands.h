@@ -6,6 +6,7 @@
 int doctor_main(int argc, char **argv);
 int export_main(int argc, char **argv);
 int list_main(int argc, char **argv);
+int remove_main(int argc, char **argv);
 int run_main(int argc, char **argv);
 int stat_main(int argc, char **argv);
 int top_main(int argc, char **argv);

@@ -6,8 +6,7 @@
 #include <string.h>
 
 #include "commands.h"
-#include "lib/error.h"
-#include "lib/util.h"
+#include "common/util.h"
 
 static const struct command {
 	const char *name;
@@ -17,6 +16,7 @@ static const struct command {
 	{ "stat", stat_main, "measure a command, a process, a cgroup or a group" },
 	{ "top", top_main, "show which groups are drawing power now" },
 	{ "run", run_main, "run a command in a group that lasts" },
+	{ "remove", remove_main, "remove groups that have served" },
 	{ "export", export_main, "give the counts to Prometheus" },
 	{ "list", list_main, "show the groups and the events" },
 	{ "doctor", doctor_main, "check the set-up, and say how to mend it" },
@@ -25,11 +25,11 @@ static const struct command {
 static int print_help(void)
 {
 	puts("Usage: aet COMMAND [OPTION]...\n"
-	     "       aet --help | --version\n"
+	     "       aet help [COMMAND] | --version\n"
 	     "Measure the core energy of programs with Intel Application Energy Telemetry.\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("  %-8s%s\n", commands[i].name, commands[i].summary);
-	puts("\nSee 'aet COMMAND --help' and aet(1).");
+	puts("\nSee 'aet help COMMAND' and aet(1).");
 	return 0;
 }
 
@@ -38,9 +38,10 @@ static int dispatch(int argc, char **argv)
 	if (!argc)
 		die("no command given; see 'aet --help'");
 	if (!strcmp(argv[0], "--help") || !strcmp(argv[0], "-h") || !strcmp(argv[0], "help"))
-		return print_help();
+		return argc > 1 && *argv[1] != '-' && strcmp(argv[1], "help") ?
+		       dispatch(2, (char *[]){ argv[1], "--help", NULL }) : print_help();
 	if (!strcmp(argv[0], "--version")) {
-		puts("aet " AET_VERSION);
+		printf("aet %s\n", aet_version());
 		return 0;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {

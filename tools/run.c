@@ -8,9 +8,7 @@
 #include <unistd.h>
 
 #include "commands.h"
-#include "lib/group.h"
-#include "lib/scratch.h"
-#include "lib/util.h"
+#include "common/util.h"
 
 static const char help[] =
 	"Usage: aet run --group NAME [--steal] [--] COMMAND [ARGUMENT]...\n"
@@ -21,52 +19,32 @@ static const char help[] =
 	"      --for-unit    move the systemd service that is connected to standard input;\n"
 	"                    only aet-join.socket has a use for this\n";
 
-static void make_group(const struct mount *mount, const char *path)
+static void make_group(const struct aet *aet, const char *path)
 {
-	int err = group_create(mount, path);
+	int err = aet_group_create(aet, path);
 
 	if (err != -EEXIST)
 		must(err);
 }
 
-/* The group at @wanted, which may end in slashes as a shell completes it. */
-static char *find_group(const struct mount *mount, const char *wanted)
+static void join(const struct aet *aet, pid_t tid, const char *name, bool steal)
 {
-	struct group_list list __free(group_list) = {};
+	char from[AET_PATH_SIZE], control[AET_PATH_SIZE], to[AET_PATH_SIZE];
 
-	group_list_read(&list, mount);
-	for (size_t i = 0; i < list.count; i++) {
-		size_t length = strlen(list.paths[i]);
-
-		if (!strncmp(wanted, list.paths[i], length) &&
-		    !wanted[length + strspn(wanted + length, "/")])
-			return xstrdup(list.paths[i]);
-	}
-	die("there is no group %s; see 'aet list', or give a plain name to make one", wanted);
-}
-
-static void join(const struct mount *mount, pid_t tid, const char *name, bool steal)
-{
-	char *from __free(malloc) = NULL, *from_control __free(malloc) = NULL;
-	char *to __free(malloc) = NULL, *to_control __free(malloc) = NULL;
-
+	must(aet_group_of_task(tid, from));
+	aet_path_control(from, control);
 	if (*name != '/')
-		must(group_check_name(name));
-	must(group_of_task(tid, &from));
-	from_control = group_control_path(from);
-	to = *name == '/' ? find_group(mount, name) : group_monitor_path(from_control, name);
+		must(aet_path_monitor(control, name, to));
+	else if (aet_group_find(aet, name, to))
+		die("there is no group %s; see 'aet list', or give a plain name to make one", name);
 	if (!strcmp(from, to))
 		return;
-	if (group_is_monitor(from) && !steal)
+	if (aet_path_is_monitor(from) && !steal)
 		die("this process is counted in %s, which would miss the command; %s", from,
 		    "use --steal to leave that group");
 	if (*name != '/')
-		make_group(mount, to);
-	scratch_mark_robbed(mount, from);
-	to_control = group_control_path(to);
-	if (strcmp(from_control, to_control))
-		must(group_add_task(mount, to_control, tid));
-	must(group_add_task(mount, to, tid));
+		make_group(aet, to);
+	must(aet_group_join(aet, to, tid));
 }
 
 static pid_t parent_of(pid_t pid)
@@ -84,7 +62,7 @@ static pid_t parent_of(pid_t pid)
  * we close the socket. Its end is named "\0RANDOM/unit/UNIT/CREDENTIAL": see
  * LoadCredential= in systemd.exec(5). The peer is the service's process, or a child of it.
  */
-static void join_for_unit(const struct mount *mount)
+static void join_for_unit(const struct aet *aet)
 {
 	struct sockaddr_un address = {};
 	struct ucred peer;
@@ -101,7 +79,7 @@ static void join_for_unit(const struct mount *mount)
 	*credential++ = '\0';
 	credential = strchr(credential, '.');
 	parent = parent_of(peer.pid);
-	join(mount, parent > 1 ? parent : peer.pid, credential ? credential + 1 : name, false);
+	join(aet, parent > 1 ? parent : peer.pid, credential ? credential + 1 : name, false);
 }
 
 int run_main(int argc, char **argv)
@@ -115,8 +93,9 @@ int run_main(int argc, char **argv)
 	};
 	bool steal = false, for_unit = false;
 	const char *name = NULL;
-	struct mount mount;
 	int option, error;
+
+	struct aet *aet __free(context) = NULL;
 
 	while ((option = next_option(argc, argv, "g:", options, help)) != -1) {
 		if (option == 'g')
@@ -128,12 +107,12 @@ int run_main(int argc, char **argv)
 		die("--for-unit takes nothing else; see 'aet run --help'");
 	if (!for_unit && (!name || optind == argc))
 		die("a group and a command are needed; use 'aet run --group NAME -- COMMAND'");
-	must(mount_find(&mount));
+	aet = open_context();
 	if (for_unit) {
-		join_for_unit(&mount);
+		join_for_unit(aet);
 		return 0;
 	}
-	join(&mount, 0, name, steal);
+	join(aet, 0, name, steal);
 	execvp(argv[optind], argv + optind);
 	error = errno;
 	warning("cannot run '%s': %m", argv[optind]);

@@ -3,14 +3,16 @@
  * A QEMU model of one Intel OOBMSM function with per-RMID aggregators.
  *
  * A core that is not halted draws 4 W, and other events count at fixed rates
- * while it runs. These rates are made up. A core reports when its RMID changes
- * and on every tick. With late=on, reports reach the counters only on a tick,
- * up to 2 ms after the work. The big QEMU lock covers all state.
+ * while it runs. These rates are made up, but reference cycles keep pace with
+ * the time stamp counter. A core reports when its RMID changes and on every
+ * tick. With late=on, reports reach the counters only on a tick, up to 2 ms
+ * after the work. The big QEMU lock covers all state.
  */
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
 #include "qemu/timer.h"
 #include "qapi/error.h"
+#include "sysemu/cpu-timers.h"
 #include "hw/pci/pci.h"
 #include "hw/pci/pcie.h"
 #include "hw/qdev-properties.h"
@@ -37,7 +39,9 @@ struct Oobmsm {
 	uint64_t *control;
 	QEMUTimer *timer;
 	int64_t reported_ns[MAX_CPUS];
+	int64_t reported_tsc[MAX_CPUS];
 	uint64_t pending_ns[MAX_AGGREGATORS][MAX_RMIDS];
+	uint64_t pending_tsc[MAX_AGGREGATORS][MAX_RMIDS];
 	/* Energy under one count, times 10^9, so that short slices add up. */
 	uint64_t remainder[MAX_AGGREGATORS][MAX_RMIDS];
 
@@ -96,12 +100,20 @@ static const MemoryRegionOps oobmsm_ops = {
 	.impl = { .min_access_size = 1, .max_access_size = 8 },
 };
 
+/* Its place in a perf row: Diamond Rapids has four events, and Clearwater Forest seven. */
+static int reference_event(Oobmsm *s)
+{
+	return s->events[OOBMSM_PERF] == 4 ? 0 : 5;
+}
+
 static void publish(Oobmsm *s, int aggregator, uint32_t rmid)
 {
 	uint64_t ns = s->pending_ns[aggregator][rmid];
+	uint64_t tsc = s->pending_tsc[aggregator][rmid];
 	uint64_t energy = ns * CORE_POWER + s->remainder[aggregator][rmid];
 
 	s->pending_ns[aggregator][rmid] = 0;
+	s->pending_tsc[aggregator][rmid] = 0;
 	s->remainder[aggregator][rmid] = energy % NANOSECONDS_PER_SECOND;
 	for (int kind = 0; kind < OOBMSM_KINDS; kind++) {
 		int n = kind * s->aggregators + aggregator;
@@ -114,6 +126,8 @@ static void publish(Oobmsm *s, int aggregator, uint32_t rmid)
 
 			if (kind == OOBMSM_ENERGY && !k)
 				add = energy / NANOSECONDS_PER_SECOND;
+			if (kind == OOBMSM_PERF && k == reference_event(s))
+				add = tsc;
 			row[k] = (row[k] & OOBMSM_VALID) | ((row[k] + add) & ~OOBMSM_VALID);
 		}
 	}
@@ -124,13 +138,16 @@ static void report(Oobmsm *s, X86CPU *cpu, int64_t now)
 	uint32_t rmid = cpu->env.msr_pqr_assoc % MAX_RMIDS;
 	int aggregator = cpu->core_id / s->functions % s->aggregators;
 	int64_t *since = &s->reported_ns[CPU(cpu)->cpu_index];
-	int64_t ns = now - *since;
+	int64_t *tsc_since = &s->reported_tsc[CPU(cpu)->cpu_index];
+	int64_t ns = now - *since, tsc = cpus_get_elapsed_ticks() - *tsc_since;
 
 	*since = now;
+	*tsc_since += tsc;
 	if (cpu->socket_id != s->package || cpu->core_id % s->functions != s->function ||
 	    CPU(cpu)->halted || rmid >= s->rows || s->control[OOBMSM_PAUSED])
 		return;
 	s->pending_ns[aggregator][rmid] += ns;
+	s->pending_tsc[aggregator][rmid] += tsc;
 	if (!s->late)
 		publish(s, aggregator, rmid);
 }

@@ -173,10 +173,17 @@ test_nesting_is_refused_or_shows()
 	expect_refusal "in monitor group /mon_groups/aet-stat-.*another 'aet stat'.*--steal" \
 		measure aet stat touch /tmp/ran
 	[ ! -e /tmp/ran ]
-	measure aet stat --steal -o /dev/null work 5
-	expect "$(cell core_energy 1)" incomplete 'flags of the outer one'
 	measure aet run --steal -g web true
 	expect "$(cell core_energy 1)" incomplete 'flags around aet run'
+	expect_tidy
+}
+
+test_an_outer_measurement_includes_what_it_lends()
+{
+	start
+	measure --strict aet stat --steal -o /dev/null work 60
+	expect_near "$(cell core_energy)" "$(device_joules)" 'by the device' 0.1
+	expect_between "$(cell core_energy)" 0.24 0.4 joules
 	expect_tidy
 }
 

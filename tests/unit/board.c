@@ -14,11 +14,11 @@ static void tick(struct board *board, int root, const char *removed, const char 
 	char *text __free(malloc) =
 		xasprintf(HEAD(0) "1 - control 0 5 - 0 - / %d\n0 - removed - 5 - 0 - - %d\n%s",
 			  root * JOULE, folded * JOULE, a < 0 ? "" : row);
-	struct snapshot snapshot = parse(text);
+	struct aet_snapshot *snapshot = parse(text);
 
-	snapshot.time = board->last.time + NSEC_PER_SEC;
+	snapshot->time = (board->last ? board->last->time : 0) + NSEC_PER_SEC;
 	board->topology.count = 1;
-	board_update(board, &snapshot, &(struct regions){});
+	board_update(board, snapshot);
 }
 
 static void assert_rows(const struct board *board, const char *expected)

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "unit.h"
 
-int try_parse(struct snapshot *snapshot, const char *text)
+int try_parse(struct aet_snapshot **snapshot, const char *text)
 {
 	char *copy __free(malloc) = xstrdup(text);
 
 	for (char *space = copy; (space = strchr(space, ' '));)
 		*space = '\t';
-	return snapshot_parse(snapshot, copy);
+	return aet_snapshot_parse(copy, snapshot);
 }
 
-struct snapshot parse(const char *text)
+struct aet_snapshot *parse(const char *text)
 {
-	struct snapshot snapshot = {};
+	struct aet_snapshot *snapshot;
 
-	assert_string_equal(try_parse(&snapshot, text) ? failure() : "", "");
+	assert_string_equal(try_parse(&snapshot, text) ? aet_error() : "", "");
 	return snapshot;
 }
 

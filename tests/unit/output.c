@@ -3,8 +3,7 @@
 #include <locale.h>
 #include <wchar.h>
 
-#include "lib/output.h"
-#include "lib/text.h"
+#include "common/output.h"
 #include "unit.h"
 
 static void names_stay_text(void **state)
@@ -28,19 +27,19 @@ static void any_bytes_become_utf8_and_come_back(void **state)
 {
 	assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
 	for (int round = 0; round < 20000; round++) {
-		char raw[9] = "", text[TEXT_ESCAPED_SIZE(8)];
+		char raw[9] = "", text[AET_ESCAPED_SIZE(8)];
 		wchar_t wide[sizeof(text)];
 		size_t length;
 
 		for (int i = 0; i < 8; i++)
 			raw[i] = lrand48() % 2 ? lrand48() : 0x80 + lrand48() % 64;
-		text_escape_to(text, raw);
+		aet_escape(text, raw);
 		length = mbstowcs(wide, text, ARRAY_SIZE(wide));
 		assert_in_range(length, 0, sizeof(text));
 		while (length--)
 			assert_true(wide[length] >= 0xa0 ||
 				    (wide[length] >= ' ' && wide[length] < 127));
-		text_unescape(text);
+		aet_unescape(text);
 		assert_string_equal(text, raw);
 	}
 }

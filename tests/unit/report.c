@@ -3,14 +3,17 @@
 #include "stat/report.h"
 #include "unit.h"
 
-static struct meter meter = {
-	.events = {
-		{ "core_energy", "joules", 18 }, { "unhalted_core_cycles", "cycles", 0 },
-		{ "inst_retired", "instructions", 0 }, { "charge", "coulombs", 1 },
-	},
-	.nr_events = 4,
-	.topology = { { { .id = 0, .nr_cpus = 2 }, { .id = 3, .nr_cpus = 4 } }, 2 },
+static const struct aet_event events[] = {
+	{ "core_energy", "joules", 18 }, { "unhalted_core_cycles", "cycles", 0 },
+	{ "inst_retired", "instructions", 0 }, { "charge", "coulombs", 1 },
 };
+
+static const struct aet_topology topology = {
+	2, { { .id = 0, .nr_cpus = 2 }, { .id = 3, .nr_cpus = 4 } }
+};
+
+static const struct aet_meter meter = { .nr_events = 4, .events = events, .topology = &topology };
+static struct tally tally;
 
 /* Two seconds on package 0, while package 3 is @missing or idle. */
 static struct run make_run(const struct report *report, int joules, bool missing)
@@ -19,11 +22,10 @@ static struct run make_run(const struct report *report, int joules, bool missing
 	double extras[NR_EXTRAS] = { 2, 1.5, 0.5, 2 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
-		meter.total.counts[0][i] = (struct count){ counts[i], true, 0, 0 };
-		meter.total.counts[1][i] =
-			(struct count){ 0, !missing, missing << FLAG_UNAVAILABLE, 0 };
+		tally.counts[0][i] = (struct aet_count){ counts[i], 0, true };
+		tally.counts[1][i] = (struct aet_count){ 0, missing * AET_UNAVAILABLE, !missing };
 	}
-	return (struct run){ .values = figures_evaluate(report, &meter.total, extras) };
+	return (struct run){ .values = figures_evaluate(report, &tally, extras) };
 }
 
 /* The first command's runs use 10, 11, 12... joules, and the second's twice that. */
@@ -35,7 +37,7 @@ static char *render(struct options options, const char *name, bool missing)
 
 	report.stream = open_memstream(&text, &length);
 	figures_choose(&report);
-	for (int series = 0; series <= options.compare; series++) {
+	for (size_t series = 0; series < (options.nr_compared ?: 1); series++) {
 		report_add_series(&report, xstrdup(series ? "new" : name));
 		for (unsigned int i = 0; i < options.runs; i++)
 			report_add_run(&report, series,
@@ -62,7 +64,7 @@ static void text_is_aligned_and_has_what_follows(void **state)
 
 static void text_marks_and_explains_doubt(void **state)
 {
-	struct options options = { .runs = 3, .compare = true, .events = "core_energy" };
+	struct options options = { .runs = 3, .nr_compared = 2, .events = "core_energy" };
 
 	char *text __free(malloc) = render(options, "old", true);
 
@@ -76,7 +78,8 @@ static void text_marks_and_explains_doubt(void **state)
 static void csv_starts_as_perfs_and_quotes(void **state)
 {
 	struct options options = {
-		.runs = 1, .separator = ",", .per_socket = true, .events = " Charge,",
+		.runs = 1, .format = FORMAT_CSV, .separator = ",", .per_package = true,
+		.events = " Charge,",
 	};
 	char *text __free(malloc) = render(options, "=1,\"\n", true);
 
@@ -111,7 +114,9 @@ static void json_follows_the_schema(void **state)
 		{ "/results/1/runs/2/packages/0/instructions_per_cycle", "1.500000000" },
 		{ "/results/1/runs/2/status", "0" },
 	};
-	struct options options = { .runs = 3, .compare = true, .json = true, .per_socket = true };
+	struct options options = {
+		.runs = 3, .nr_compared = 2, .format = FORMAT_JSON, .per_package = true,
+	};
 
 	char *text __free(malloc) = render(options, "\"\377", true);
 	struct json_object *document = json_tokener_parse(text);

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The reader of the snapshot file, and differences between snapshots. */
-#include "lib/delta.h"
 #include "unit.h"
 
 #define ROOT(flags, count) "1 - control 0 5 - 0 " flags " / " count "\n"
 
 static const char sample[] =
-	"version 1\ntime 81\nrealtime 1798\nnews of later versions\nepoch 5f0c\n"
-	"event core_energy joules 18\nevent pcnt cycles 0\n"
+	"version 1\ntime 81\nrealtime 1798\nnews of later versions\nlent 7 1\nepoch 5f0c\n"
+	"event core_energy joules 18\nevent pcnt cycles 0\nrepaid 1 0 0 0\n"
 	"columns path id parent kind rmid colour created removed package flags core_energy pcnt\n"
 	"/mon_groups/a\\040b\\377 7 1 monitor - red 60 70 3 held,novel,forced 786432 -\n"
 	"/ 1 - control 0 red 50 - 3 - 1 18446744073709551615\n"
@@ -16,21 +15,21 @@ static const char sample[] =
 
 static void rows_in_any_order_and_news_are_read(void **state)
 {
-	struct snapshot snapshot __free(snapshot) = parse(sample);
-	const struct group *root = snapshot_group_at(&snapshot, "/");
-	const struct group *gone = snapshot_group(&snapshot, 7);
+	struct aet_snapshot *snapshot __free(snapshot) = parse(sample);
+	const struct aet_group *root = aet_snapshot_find_path(snapshot, "/");
+	const struct aet_group *gone = aet_snapshot_find_id(snapshot, 7);
 
-	assert_int_equal(snapshot.nr_groups, 3);
-	assert_int_equal(snapshot.nr_packages, 2);
-	assert_int_equal(snapshot.packages[1], 3);
-	assert_int_equal(root->readings[0].counts[1], 3);
-	assert_int_equal(group_reading(root, 3)->counts[1], UINT64_MAX);
+	assert_int_equal(snapshot->nr_groups, 3);
+	assert_int_equal(snapshot->nr_packages, 2);
+	assert_int_equal(snapshot->packages[1], 3);
+	assert_int_equal(aet_group_count(root, 0, 1).value, 3);
+	assert_int_equal(aet_group_count(root, 3, 1).value, UINT64_MAX);
 	assert_string_equal(gone->path, "/mon_groups/a b\377");
 	assert_int_equal(gone->rmid, -1);
-	assert_int_equal(gone->readings->flags, BIT(FLAG_HELD) | BIT(FLAG_FORCED));
-	assert_int_equal(gone->readings->available, 1);
-	assert_near(event_value(snapshot.events, gone->readings->counts[0]), 3, 0);
-	assert_null(snapshot_group_at(&snapshot, gone->path));
+	assert_int_equal(aet_group_count(gone, 3, 0).flags, AET_HELD | AET_FORCED);
+	assert_false(aet_group_count(gone, 3, 1).known);
+	assert_near(aet_event_value(snapshot->events, aet_group_count(gone, 3, 0).value), 3, 0);
+	assert_null(aet_snapshot_find_path(snapshot, gone->path));
 }
 
 static void bad_text_is_refused_with_the_reason(void **state)
@@ -51,11 +50,11 @@ static void bad_text_is_refused_with_the_reason(void **state)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct snapshot snapshot = {};
+		struct aet_snapshot *snapshot;
 
 		assert_true(try_parse(&snapshot, cases[i][0]) < 0);
-		assert_contains(failure(), cases[i][1]);
-		assert_null(snapshot.groups);
+		assert_contains(aet_error(), cases[i][1]);
+		assert_null(snapshot);
 	}
 }
 
@@ -65,16 +64,20 @@ static void damaged_text_is_read_or_refused(void **state)
 	int refused = 0;
 
 	for (int round = 0; round < 5000; round++) {
-		struct snapshot snapshot __free(snapshot) = {};
+		struct aet_snapshot *snapshot __free(snapshot) = NULL;
 		char text[sizeof(sample)];
 
 		memcpy(text, sample, sizeof(text));
 		for (int n = lrand48() % 3; n >= 0; n--)
 			text[lrand48() % (sizeof(text) - 1)] = bytes[lrand48() % sizeof(bytes)];
 		refused += !!try_parse(&snapshot, text);
-		for (size_t i = 0; i < snapshot.nr_groups; i++)
-			assert_ptr_equal(snapshot_group(&snapshot, snapshot.groups[i].id),
-					 &snapshot.groups[i]);
+		for (size_t i = 0; snapshot && i < snapshot->nr_groups; i++) {
+			const struct aet_group *group = aet_snapshot_group(snapshot, i);
+
+			assert_ptr_equal(aet_snapshot_find_id(snapshot, group->id), group);
+		}
+		if (snapshot)
+			aet_snapshot_bill_lenders(snapshot);
 	}
 	assert_in_range(refused, 1, 4999);
 }
@@ -84,17 +87,21 @@ static void differences(void **state)
 	static const struct {
 		const char *before, *after;
 		bool totals;
-		struct delta delta;
+		struct {
+			bool known;
+			__s64 count;
+			unsigned int flags;
+		} delta;
 	} cases[] = {
 		{ ROOT("-", "18446744073709551610"), ROOT("-", "9"), true, { true, 15, 0 } },
 		{ "", ROOT("-", "9"), true, { true, 9, 0 } },
-		{ "", ROOT("-", "9"), false, { false, 0, BIT(FLAG_UNAVAILABLE) } },
-		{ ROOT("-", "-"), ROOT("-", "9"), true, { false, 0, BIT(FLAG_UNAVAILABLE) } },
-		{ ROOT("-", "-"), ROOT("-", "9"), false, { true, 9, BIT(FLAG_HELD) } },
-		{ ROOT("-", "9"), ROOT("-", "4"), false, { false, -5, BIT(FLAG_RESTARTED) } },
-		{ ROOT("held", "1"), ROOT("-", "9"), true, { true, 8, BIT(FLAG_HELD) } },
+		{ "", ROOT("-", "9"), false, { false, 0, AET_UNAVAILABLE } },
+		{ ROOT("-", "-"), ROOT("-", "9"), true, { false, 0, AET_UNAVAILABLE } },
+		{ ROOT("-", "-"), ROOT("-", "9"), false, { true, 9, AET_HELD } },
+		{ ROOT("-", "9"), ROOT("-", "4"), false, { false, -5, AET_RESTARTED } },
+		{ ROOT("held", "1"), ROOT("-", "9"), true, { true, 8, AET_HELD } },
 		{ ROOT("data_loss", "1"), ROOT("data_loss,restarted", "9"), true,
-		  { true, 8, BIT(FLAG_RESTARTED) } },
+		  { true, 8, AET_RESTARTED } },
 		{ ROOT("-", "9") "2 1 monitor 1 5 - 0 - /mon_groups/a 10\n",
 		  ROOT("-", "8") "2 1 monitor 1 5 - 0 - /mon_groups/a 90\n", false,
 		  { true, 0, 0 } },
@@ -103,17 +110,20 @@ static void differences(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		char *first __free(malloc) = xasprintf(HEAD(1) "%s", cases[i].before);
 		char *second __free(malloc) = xasprintf(HEAD(2) "%s", cases[i].after);
-		struct snapshot before __free(snapshot) = parse(first);
-		struct snapshot after __free(snapshot) = parse(second);
-		struct delta delta;
+		struct aet_snapshot *before __free(snapshot) = parse(first);
+		struct aet_snapshot *after __free(snapshot) = parse(second);
+		const struct aet_group *root = aet_snapshot_group(after, 0);
+		struct aet_count delta;
+		__u64 fallen = 0;
 
-		after.totals = cases[i].totals;
-		delta = delta_of(&before, &after, after.groups, 0, ENERGY_EVENT);
+		after->totals = cases[i].totals;
+		delta = aet_snapshot_delta(before, after, root, 0, AET_ENERGY_EVENT, &fallen);
 		assert_int_equal(delta.known, cases[i].delta.known);
-		assert_int_equal(delta.count, cases[i].delta.count);
+		assert_int_equal(delta.value - fallen, cases[i].delta.count);
 		assert_int_equal(delta.flags, cases[i].delta.flags);
-		after.epoch[0] = 'f';
-		assert_false(delta_of(&before, &after, after.groups, 0, ENERGY_EVENT).known);
+		after->epoch = "f";
+		delta = aet_snapshot_delta(before, after, root, 0, AET_ENERGY_EVENT, &fallen);
+		assert_false(delta.known);
 	}
 }
 

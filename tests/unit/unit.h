@@ -10,18 +10,16 @@
 #include <string.h>
 
 #include <cmocka.h>
-/* The tool has a function of that name. */
-#undef fail
 
-#include "lib/snapshot.h"
+#include "common/util.h"
 
 #define HEAD(seconds) \
 	"version\t1\ntime\t" #seconds "000000000\nepoch\te\nevent\tcore_energy\tjoules\t18\n" \
 	"columns\tid\tparent\tkind\trmid\tcreated\tremoved\tpackage\tflags\tpath\tcore_energy\n"
 
 /* Spaces in @text stand for tabs. */
-int try_parse(struct snapshot *snapshot, const char *text);
-struct snapshot parse(const char *text);
+int try_parse(struct aet_snapshot **snapshot, const char *text);
+struct aet_snapshot *parse(const char *text);
 
 /* Unlike cmocka's own, this fails for NAN. */
 #define assert_near(value, expected, margin) assert_true(fabsl((value) - (expected)) <= (margin))

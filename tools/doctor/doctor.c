@@ -2,58 +2,63 @@
 /* aet doctor: from the hardware up to the groups, one line a check, with the cure. */
 #include <errno.h>
 #include <glob.h>
-#include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
 #include "doctor.h"
-#include "lib/delta.h"
-#include "lib/group.h"
-#include "lib/output.h"
-#include "lib/scratch.h"
-#include "lib/text.h"
-#include "lib/topology.h"
+#include "common/output.h"
 
 /* With fewer RMIDs than this percentage left, the next few groups may get none. */
 #define FEW_RMIDS_PERCENT 10
 
 static const char help[] =
-	"Usage: aet doctor [--self-test] [--report]\n"
+	"Usage: aet doctor [--self-test] [--report] [-j]\n"
 	"Check the hardware, the module, the mounts and the groups. Exit with 1 if a check fails.\n"
 	"\n"
 	"      --self-test  spin on each package in a group of its own, and check the energy\n"
 	"      --report     also print what a bug report needs\n"
+	"  -j, --json       JSON\n"
 	"  -h, --help\n";
 
 static bool failed;
+/* With --json, the checks so far. */
+static struct json_object *checks;
 
 static void print_verdict(enum verdict kind, const char *check, const char *escaped)
 {
 	static const char *const words[] = { "ok", "warn", "FAIL" };
 	static const char *const colours[] = { "\033[32m", "\033[33m", "\033[1;31m" };
 	bool colour = wants_colour(stdout);
+	struct json_object *object;
 
-	printf("%s%-4s%s  %-11s  %s\n", colour ? colours[kind] : "", words[kind],
-	       colour ? "\033[0m" : "", check, escaped);
 	failed |= kind == FAIL;
+	if (!checks) {
+		printf("%s%-4s%s  %-11s  %s\n", colour ? colours[kind] : "", words[kind],
+		       colour ? "\033[0m" : "", check, escaped);
+		return;
+	}
+	object = json_append(checks, json_object_new_object());
+	json_add(object, "check", json_text(check));
+	json_add(object, "verdict", json_text(kind == FAIL ? "fail" : words[kind]));
+	json_add(object, "text", json_object_new_string(escaped));
 }
 
 void verdict(enum verdict kind, const char *check, const char *format, ...)
 {
-	char raw[1024], escaped[TEXT_ESCAPED_SIZE(sizeof(raw))];
+	char raw[1024], escaped[AET_ESCAPED_SIZE(sizeof(raw))];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(raw, sizeof(raw), format, args);
 	va_end(args);
-	text_escape_to(escaped, raw);
+	aet_escape(escaped, raw);
 	print_verdict(kind, check, escaped);
 }
 
 void verdict_of_failure(enum verdict kind, const char *check)
 {
-	print_verdict(kind, check, failure());
+	print_verdict(kind, check, aet_error());
 }
 
 bool is_telemetry_function(const char *dir)
@@ -87,34 +92,34 @@ static bool check_hardware(void)
 	return count;
 }
 
-static bool check_module(const struct mount *mount)
+static bool check_module(const struct aet *aet)
 {
-	struct regions regions __free(regions) = {};
+	struct aet_regions *regions __free(regions) = NULL;
 	bool served = false;
 
 	if (access(SYSFS_DIR, F_OK)) {
-		if (mount)
+		if (aet)
 			verdict(GOOD, "module", "not loaded; Linux's own driver serves, %s",
 				"with no totals and no word of lost data");
 		else
 			verdict(FAIL, "module",
 				"intel_aet is not loaded; run 'modprobe intel_aet'");
-		return mount;
+		return aet;
 	}
 	verdict(GOOD, "module", "intel_aet is loaded");
-	regions_read(&regions);
-	check_regions(&regions);
-	for (size_t i = 0; i < regions.count; i++)
-		served |= region_is_served(&regions.all[i]);
+	must(aet_regions_read(&regions));
+	check_regions(regions);
+	for (size_t i = 0; i < regions->count; i++)
+		served |= aet_regions_get(regions, i)->served;
 	if (served)
-		check_aggregators(&regions);
-	return served || mount;
+		check_aggregators(regions);
+	return served || aet;
 }
 
-static bool check_permissions(const struct mount *mount, struct snapshot *snapshot)
+static bool check_permissions(const struct aet *aet, struct aet_snapshot **snapshot)
 {
-	char *groups __free(malloc) = xasprintf("%s/mon_groups", mount->path);
-	int err = snapshot_read(snapshot, mount);
+	char *groups __free(malloc) = xasprintf("%s/mon_groups", aet_info(aet)->mount);
+	int err = aet_snapshot_read(aet, snapshot);
 
 	if (err)
 		verdict_of_failure(FAIL, err == -EACCES ? "permissions" : "counters");
@@ -126,16 +131,16 @@ static bool check_permissions(const struct mount *mount, struct snapshot *snapsh
 	return !err;
 }
 
-static void check_packages(const struct snapshot *snapshot)
+static void check_packages(const struct aet_snapshot *snapshot)
 {
-	const struct group *root = snapshot_group(snapshot, ROOT_ID);
-	struct topology topology;
+	const struct aet_group *root = aet_snapshot_find_id(snapshot, AET_ROOT_ID);
+	int event = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
+	struct aet_topology topology;
 	bool all = true;
-	__u64 count;
 
-	topology_read(&topology, snapshot);
+	must(aet_topology_read(snapshot, &topology));
 	for (size_t i = 0; i < topology.count; i++) {
-		if (count_of(snapshot, root, topology.packages[i].id, ENERGY_EVENT, &count))
+		if (aet_group_count(root, topology.packages[i].id, event).known)
 			continue;
 		verdict(FAIL, "packages", "package %d gives no energy; %s", topology.packages[i].id,
 			"mend its regions, or send us 'aet doctor --report'");
@@ -145,56 +150,53 @@ static void check_packages(const struct snapshot *snapshot)
 		verdict(GOOD, "packages", "all %zu give energy", topology.count);
 }
 
-static long read_rmids(const struct mount *mount, const char *resource)
+static void check_rmids(const struct aet *aet, const struct aet_snapshot *snapshot)
 {
-	char *text __free(malloc) = read_file("%s/info/%s/num_rmids", mount->path, resource);
+	const struct aet_group *group;
+	unsigned int offered, counted;
+	long usable, left;
 
-	return text ? atol(text) : 0;
-}
-
-static void check_rmids(const struct mount *mount, const struct snapshot *snapshot)
-{
-	long rows = read_rmids(mount, "PERF_PKG_MON"), cpu = read_rmids(mount, "L3_MON") ?: rows;
-	long usable = rows < cpu ? rows : cpu, left = usable;
-
-	for (size_t i = 0; i < snapshot->nr_groups; i++)
-		left -= group_exists(&snapshot->groups[i]) && snapshot->groups[i].rmid < usable;
+	aet_rmids(aet, &offered, &counted);
+	usable = counted < offered ? counted : offered;
+	left = usable;
+	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++)
+		left -= group->exists && group->rmid < usable;
 	if (100 * left < FEW_RMIDS_PERCENT * usable)
 		verdict(left > 0 ? WARN : FAIL, "RMIDs", "%ld of %ld are left; %s", left, usable,
-			"remove groups that 'aet list' shows to be idle");
+			"'aet remove --empty' frees those that have no task or CPU");
 	else
 		verdict(GOOD, "RMIDs", "%ld of %ld are left", left, usable);
-	if (cpu > rows && mount->aetfs)
-		verdict(WARN, "RMIDs", "resctrl hands out %ld, but only %ld have all counters; %s",
-			cpu, rows, "make groups with 'aet run', which picks those");
+	if (offered > counted && aet_info(aet)->source == AET_SOURCE_AETFS)
+		verdict(WARN, "RMIDs", "resctrl hands out %u, but only %u have all counters; %s",
+			offered, counted, "make groups with 'aet run', which picks those");
 }
 
-static bool is_unmeasured(const struct group *group)
+static bool is_unmeasured(const struct aet_snapshot *snapshot, const struct aet_group *group)
 {
-	for (size_t i = 0; i < group->nr_readings; i++) {
-		if (group->readings[i].flags & BIT(FLAG_UNMEASURED))
+	for (size_t i = 0; i < snapshot->nr_packages; i++) {
+		if (aet_group_count(group, snapshot->packages[i], -1).flags & AET_UNMEASURED)
 			return true;
 	}
 	return false;
 }
 
-static void check_groups(const struct mount *mount, const struct snapshot *snapshot)
+static void check_groups(const struct aet *aet, const struct aet_snapshot *snapshot)
 {
 	size_t count = 0, ailing = 0;
 
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
-		const struct group *group = &snapshot->groups[i];
+		const struct aet_group *group = aet_snapshot_group(snapshot, i);
 
-		if (!group_exists(group))
+		if (!group->exists)
 			continue;
 		count++;
-		if (scratch_is_orphan(mount, group->path))
-			verdict(WARN, "groups", "%s was left by a killed 'aet stat'; %s",
+		if (aet_group_is_orphan(aet, group->path))
+			verdict(WARN, "groups", "%s was left by a killed measurement; %s",
 				group->path, "the next one removes it, or use rmdir");
-		else if (is_unmeasured(group))
+		else if (is_unmeasured(snapshot, group))
 			verdict(WARN, "groups", "%s has use that could not be counted; %s",
 				group->path,
-				group->kind == GROUP_MONITOR ? "make it again with 'aet run'" :
+				group->kind == AET_GROUP_MONITOR ? "make it again with 'aet run'" :
 				"its total is too low, so rely on differences from now on");
 		else
 			continue;
@@ -204,26 +206,49 @@ static void check_groups(const struct mount *mount, const struct snapshot *snaps
 		verdict(GOOD, "groups", "%zu, none unmeasured or orphaned", count);
 }
 
-static void examine(const struct mount *mount, bool test)
+/* @aet is NULL if there is no mount. */
+static void examine(const struct aet *aet, bool test)
 {
-	struct snapshot snapshot __free(snapshot) = {};
-	struct mount again;
+	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct aet *again __free(context) = NULL;
 
-	if ((!check_hardware() && !mount) || !check_module(mount))
+	if ((!check_hardware() && !aet) || !check_module(aet))
 		return;
-	if (!mount) {
-		mount_find(&again);
+	if (!aet && aet_open(NULL, &again)) {
 		verdict_of_failure(FAIL, "mount");
 		return;
 	}
-	verdict(GOOD, "mount", "%s on %s", mount->aetfs ? "aetfs" : "resctrl", mount->path);
-	if (!check_permissions(mount, &snapshot))
+	aet = aet ?: again;
+	verdict(GOOD, "mount", "%s on %s",
+		aet_info(aet)->source == AET_SOURCE_AETFS ? "aetfs" : "resctrl",
+		aet_info(aet)->mount);
+	if (!check_permissions(aet, &snapshot))
 		return;
-	check_packages(&snapshot);
-	check_rmids(mount, &snapshot);
-	check_groups(mount, &snapshot);
+	check_packages(snapshot);
+	check_rmids(aet, snapshot);
+	check_groups(aet, snapshot);
+	check_neighbours(snapshot);
 	if (test)
-		self_test(mount, &snapshot);
+		self_test(aet);
+}
+
+static void examine_as_json(const struct aet *aet, bool test, bool report)
+{
+	struct json_object *document = json_document("doctor");
+
+	checks = json_add(document, "checks", json_object_new_array());
+	examine(aet, test);
+	json_add(document, "ok", json_object_new_boolean(!failed));
+	if (report) {
+		char *text __free(malloc) = NULL;
+		size_t length;
+		FILE *out = allocated(open_memstream(&text, &length));
+
+		print_bug_report(out, aet);
+		fclose(out);
+		json_add(document, "report", json_object_new_string(text));
+	}
+	json_print(stdout, document, false);
 }
 
 int doctor_main(int argc, char **argv)
@@ -231,23 +256,28 @@ int doctor_main(int argc, char **argv)
 	static const struct option options[] = {
 		{ "self-test", no_argument, NULL, 't' },
 		{ "report", no_argument, NULL, 'r' },
+		{ "json", no_argument, NULL, 'j' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	bool test = false, report = false;
-	const struct mount *found;
-	struct mount mount;
+	bool test = false, report = false, json = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "", options, help)) != -1) {
+	struct aet *aet __free(context) = NULL;
+
+	while ((option = next_option(argc, argv, "j", options, help)) != -1) {
 		test |= option == 't';
 		report |= option == 'r';
+		json |= option == 'j';
 	}
 	if (optind < argc)
 		die("unexpected argument '%s'; see 'aet doctor --help'", argv[optind]);
-	found = mount_find(&mount) ? NULL : &mount;
-	examine(found, test);
-	if (report)
-		print_bug_report(found);
+	aet_open(NULL, &aet);
+	if (json)
+		examine_as_json(aet, test, report);
+	else
+		examine(aet, test);
+	if (report && !json)
+		print_bug_report(stdout, aet);
 	return failed;
 }

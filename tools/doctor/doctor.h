@@ -2,22 +2,24 @@
 #ifndef AET_DOCTOR_H
 #define AET_DOCTOR_H
 
-#include "lib/region.h"
-#include "lib/snapshot.h"
+#include <stdio.h>
+
+#include "common/util.h"
 
 enum verdict { GOOD, WARN, FAIL };
 
 /* Print one line of the examination. The text is escaped. */
 __printf(3, 4) void verdict(enum verdict kind, const char *check, const char *format, ...);
-/* Print the last failure() as one. */
+/* Print libaet's last failure as one. */
 void verdict_of_failure(enum verdict kind, const char *check);
 
 /* Whether the folder of a PCI function in sysfs is one that may have AET. */
 bool is_telemetry_function(const char *dir);
 
-void check_regions(const struct regions *regions);
-void check_aggregators(const struct regions *regions);
-void self_test(const struct mount *mount, const struct snapshot *snapshot);
-void print_bug_report(const struct mount *mount);
+void check_regions(const struct aet_regions *regions);
+void check_aggregators(const struct aet_regions *regions);
+void self_test(const struct aet *aet);
+void check_neighbours(const struct aet_snapshot *snapshot);
+void print_bug_report(FILE *out, const struct aet *aet);
 
 #endif

@@ -21,13 +21,13 @@ static const struct ailment {
 	{ "refused", FAIL, "update the BIOS, or " REPORT_IT },
 };
 
-static bool are_alike(const struct region *a, const struct region *b)
+static bool are_alike(const struct aet_region *a, const struct aet_region *b)
 {
 	return !strcmp(a->guid, b->guid) && !strcmp(a->state, b->state) &&
 	       !strcmp(a->reason, b->reason);
 }
 
-static void explain_unknown(const struct region *region)
+static void explain_unknown(const struct aet_region *region)
 {
 	verdict(FAIL, "regions",
 		"GUID %s (%s) is unknown: %s; %s > %s.layout', put that in %s, and write 1 to %s",
@@ -36,7 +36,7 @@ static void explain_unknown(const struct region *region)
 		region->guid, "/lib/firmware/intel/aet", SYSFS_DIR "/rescan");
 }
 
-static void explain(const struct region *region, size_t others)
+static void explain(const struct aet_region *region, size_t others)
 {
 	char *more __free(malloc) = others ? xasprintf(" and %zu more", others) : xstrdup("");
 	struct ailment ailment = { .verdict = WARN, .cure = "update aet" };
@@ -47,23 +47,25 @@ static void explain(const struct region *region, size_t others)
 	}
 	if (!strcmp(region->state, "off") && !strcmp(region->kind, "energy"))
 		ailment = (struct ailment){ .verdict = FAIL, .cure = REPORT_IT };
+	if (strstr(region->reason, "layout file"))
+		ailment.cure = "check it with 'aet-import-layout --check', and install it again";
 	verdict(ailment.verdict, "regions", "%s%s (%s, GUID %s) %s %s: %s; %s", region->name, more,
 		region->kind, region->guid, others ? "are" : "is", region->state, region->reason,
 		ailment.cure);
 }
 
-void check_regions(const struct regions *regions)
+void check_regions(const struct aet_regions *regions)
 {
 	size_t served = 0;
 
 	for (size_t i = 0; i < regions->count; i++) {
-		const struct region *region = &regions->all[i];
+		const struct aet_region *region = aet_regions_get(regions, i);
 		size_t earlier = 0, later = 0;
 
-		served += region_is_served(region);
+		served += region->served;
 		for (size_t k = 0; k < regions->count; k++) {
-			earlier += k < i && are_alike(region, &regions->all[k]);
-			later += k > i && are_alike(region, &regions->all[k]);
+			earlier += k < i && are_alike(region, aet_regions_get(regions, k));
+			later += k > i && are_alike(region, aet_regions_get(regions, k));
 		}
 		/* A stalled clock has its own check. */
 		if (earlier || !strcmp(region->state, "active") ||
@@ -83,11 +85,11 @@ void check_regions(const struct regions *regions)
 }
 
 /* These return whether the region is sound. */
-static bool check_losses(const struct region *region)
+static bool check_losses(const struct aet_region *region)
 {
-	__u64 losses = region_read_losses(region);
+	__u64 losses = aet_region_read_losses(region);
 
-	if (losses > region->data_loss_count)
+	if (losses > region->data_losses)
 		verdict(FAIL, "data loss", "%s is losing data now, so package %d counts low; %s",
 			region->name, region->package, "if that goes on, " REPORT_IT);
 	else if (losses)
@@ -96,33 +98,33 @@ static bool check_losses(const struct region *region)
 	return !losses;
 }
 
-static bool check_clock(const struct region *region, double before)
+static bool check_clock(const struct aet_region *region, double before)
 {
 	/* A clock at zero has never run: its die has no cores. */
-	if (!before || region_read_clock(region) != before)
+	if (!before || aet_region_read_clock(region) != before)
 		return true;
 	verdict(FAIL, "clocks", "%s has stopped updating, so package %d counts low; %s",
 		region->name, region->package, "reboot, and " REPORT_IT);
 	return false;
 }
 
-void check_aggregators(const struct regions *regions)
+void check_aggregators(const struct aet_regions *regions)
 {
 	double *clocks __free(malloc) = xcalloc(regions->count, sizeof(*clocks));
 	bool lossless = true, running = true;
 	size_t started = 0;
 
 	for (size_t i = 0; i < regions->count; i++) {
-		clocks[i] = region_read_clock(&regions->all[i]);
+		clocks[i] = aet_region_read_clock(aet_regions_get(regions, i));
 		started += clocks[i] != 0;
 	}
 	sleep_ns(WATCH_NS);
 	for (size_t i = 0; i < regions->count; i++)
-		lossless &= check_losses(&regions->all[i]);
+		lossless &= check_losses(aet_regions_get(regions, i));
 	if (lossless)
 		verdict(GOOD, "data loss", "none");
 	for (size_t i = 0; i < regions->count; i++)
-		running &= check_clock(&regions->all[i], clocks[i]);
+		running &= check_clock(aet_regions_get(regions, i), clocks[i]);
 	if (!started)
 		verdict(FAIL, "clocks", "no aggregator has ever updated; " REPORT_IT);
 	else if (running)

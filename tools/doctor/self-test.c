@@ -1,72 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Spin on one package at a time, and expect the energy there and nowhere else. */
-#include <errno.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <string.h>
 
+#include "common/output.h"
 #include "doctor.h"
-#include "lib/delta.h"
-#include "lib/group.h"
-#include "lib/output.h"
-#include "lib/scratch.h"
-#include "lib/topology.h"
 
 #define CHECK		"self-test"
 #define SPIN_NS		(100 * NSEC_PER_MSEC)
-#define LATE_COUNTS_NS	(100 * NSEC_PER_MSEC)
 /* Of the package's own energy. The spinner never runs elsewhere, so this is generous. */
 #define STRAY_SHARE	0.01
 
-static int spin(const struct mount *mount, const char *group, int cpu)
+static bool run_on(int cpu)
 {
 	cpu_set_t *cpus __free(malloc) = allocated(CPU_ALLOC(cpu + 1));
 	size_t size = CPU_ALLOC_SIZE(cpu + 1);
 
 	CPU_ZERO_S(size, cpus);
 	CPU_SET_S(cpu, size, cpus);
-	if (sched_setaffinity(0, size, cpus))
-		return fail(errno, "cannot run on CPU %d: %m; use a cpuset that has it", cpu);
-	if (group_add_task(mount, group, 0))
-		return -EPERM;
-	while (clock_ns(CLOCK_THREAD_CPUTIME_ID) < SPIN_NS)
+	return !sched_setaffinity(0, size, cpus);
+}
+
+static int spin(struct aet_custody *custody)
+{
+	int err = aet_custody_take(custody, 0, AET_TAKE_MONITORED | AET_TAKE_MEASURED);
+	__u64 end = clock_ns(CLOCK_THREAD_CPUTIME_ID) + SPIN_NS;
+
+	while (err >= 0 && clock_ns(CLOCK_THREAD_CPUTIME_ID) < end)
 		;
-	return 0;
+	return err < 0 ? err : aet_custody_give_back(custody, 0);
 }
 
-static int run_spinner(const struct mount *mount, const char *group, int cpu)
+static void judge(const struct aet_meter *meter, const struct aet_package *package)
 {
-	pid_t child = fork();
-	int status;
-
-	if (!child) {
-		status = spin(mount, group, cpu);
-		if (status)
-			print_failure();
-		_exit(!!status);
-	}
-	if (child < 0 || waitpid(child, &status, 0) < 0 || status)
-		return fail(ECHILD, "could not spin on CPU %d; see the message above", cpu);
-	sleep_ns(LATE_COUNTS_NS);
-	return 0;
-}
-
-static void judge(const struct snapshot *before, const struct snapshot *after, const char *path,
-		  const struct package *package)
-{
-	const struct group *group = snapshot_group_at(after, path);
-	int event = snapshot_event(after, ENERGY_EVENT);
 	double here = 0, elsewhere = 0;
 
-	for (size_t i = 0; group && i < after->nr_packages; i++) {
-		struct delta delta =
-			delta_of(before, after, group, after->packages[i], ENERGY_EVENT);
-
-		if (delta.known)
-			*(after->packages[i] == package->id ? &here : &elsewhere) +=
-				event_value(&after->events[event], delta.count);
+	for (size_t e = 0; e < meter->nr_events; e++) {
+		if (strcmp(meter->events[e].name, AET_ENERGY_EVENT))
+			continue;
+		for (size_t p = 0; p < meter->topology->count; p++)
+			*(&meter->topology->packages[p] == package ? &here : &elsewhere) +=
+				aet_event_value(&meter->events[e],
+						aet_meter_count(meter, p, e).value);
 	}
 	if (here > 0 && elsewhere <= STRAY_SHARE * here)
 		verdict(GOOD, CHECK, "CPU %d drew %s, on package %d only", package->first_cpu,
@@ -77,41 +53,38 @@ static void judge(const struct snapshot *before, const struct snapshot *after, c
 			format_quantity(elsewhere, "joules").text, "send us 'aet doctor --report'");
 }
 
-static int test_package(const struct mount *mount, const struct package *package)
+static void test_package(const struct aet *aet, struct aet_meter *meter,
+			 const struct aet_package *package)
 {
-	struct snapshot before __free(snapshot) = {}, after __free(snapshot) = {};
-	char *home __free(malloc) = NULL, *control __free(malloc) = NULL;
-	struct scratch scratch = {};
-	int err = group_of_task(0, &home);
+	struct aet_custody *custody = NULL;
 
-	if (err)
-		return err;
-	control = group_control_path(home);
-	scratch_mark_robbed(mount, home);
-	err = scratch_create(&scratch, mount, control) ?:
-	      snapshot_read_some(&before, mount, &scratch.path, 1) ?:
-	      run_spinner(mount, scratch.path, package->first_cpu) ?:
-	      snapshot_read_some(&after, mount, &scratch.path, 1);
-	if (!err)
-		judge(&before, &after, scratch.path, package);
-	scratch_remove(&scratch, mount);
-	return err;
+	if (!run_on(package->first_cpu))
+		verdict(FAIL, CHECK, "cannot run on CPU %d: %m; use a cpuset that has it",
+			package->first_cpu);
+	else if (aet_custody_new(aet, meter, &custody) || spin(custody) || aet_meter_settle(meter))
+		verdict_of_failure(FAIL, CHECK);
+	else
+		judge(meter, package);
+	aet_custody_free(custody);
 }
 
-void self_test(const struct mount *mount, const struct snapshot *snapshot)
+void self_test(const struct aet *aet)
 {
-	struct topology topology;
+	struct aet_meter *meter;
 	sigset_t all, usual;
 
-	topology_read(&topology, snapshot);
+	if (aet_meter_new(aet, &meter)) {
+		verdict_of_failure(FAIL, CHECK);
+		return;
+	}
 	sigfillset(&all);
-	for (size_t i = 0; i < topology.count; i++) {
-		if (!topology.packages[i].nr_cpus)
+	for (size_t i = 0; i < meter->topology->count; i++) {
+		if (!meter->topology->packages[i].nr_cpus)
 			continue;
 		/* A signal waits until the group is gone. */
 		sigprocmask(SIG_BLOCK, &all, &usual);
-		if (test_package(mount, &topology.packages[i]))
-			verdict_of_failure(FAIL, CHECK);
+		test_package(aet, meter, &meter->topology->packages[i]);
 		sigprocmask(SIG_SETMASK, &usual, NULL);
 	}
+	aet_meter_free(meter);
 }

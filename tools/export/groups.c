@@ -13,9 +13,8 @@
 #include <sys/param.h>
 
 #include "export.h"
-#include "lib/text.h"
 
-#define NAME_SIZE	(2 * EVENT_WORD_SIZE + 32)
+#define NAME_SIZE	(2 * AET_WORD_SIZE + 32)
 #define VALUE_SIZE	48
 
 /* The metric of one event. */
@@ -26,19 +25,20 @@ struct family {
 	__u64 scale;		/* 10 to the power of decimals */
 };
 
-/* What the samples of one reading have in common. */
+/* What the samples of one group on one package have in common. */
 struct series {
-	const struct reading *reading;
+	const struct aet_group *group;
+	int package;
 	char *labels;		/* with the opening brace but not the closing one */
 	size_t length;
 };
 
 struct page {
 	FILE *out;
-	const struct snapshot *snapshot;
+	const struct aet_snapshot *snapshot;
 	struct series *series;
 	size_t nr_series, longest_labels;
-	struct family families[MAX_EVENTS];
+	struct family families[AET_MAX_EVENTS];
 };
 
 /* A backslash before each of @special, as HELP lines and label values need. */
@@ -89,7 +89,7 @@ static const char *base_unit(const char *unit, const char **exponent)
 
 static void describe_family(struct page *page, size_t index)
 {
-	const struct event *event = &page->snapshot->events[index];
+	const struct aet_event *event = &page->snapshot->events[index];
 	struct family *family = &page->families[index];
 	const char *unit = base_unit(event->unit, &family->exponent);
 	bool implied = strstr(event->name, unit) || !strcmp(unit, "count");
@@ -136,22 +136,22 @@ static char *put_value(char *out, const struct family *family, __u64 count)
 
 static void write_event(struct page *page, size_t index)
 {
-	char *description __free(malloc) = event_description(&page->snapshot->events[index]);
 	char *line __free(malloc) = xcalloc(NAME_SIZE + page->longest_labels + VALUE_SIZE, 1);
 	const struct family *family = &page->families[index];
-	char *after_name, *end;
+	char description[DESCRIPTION_SIZE], *after_name, *end;
 
-	describe_family(page, index);
+	aet_event_describe(page->snapshot->events[index].name, description, sizeof(description));
 	metrics_declare(page->out, family->name, "counter",
 			*description ? description : "An event that has no description");
 	after_name = stpcpy(line, family->name);
 	for (size_t i = 0; i < page->nr_series; i++) {
 		const struct series *series = &page->series[i];
+		struct aet_count count = aet_group_count(series->group, series->package, index);
 
-		if (!(series->reading->available & BIT(index)))
+		if (!count.known)
 			continue;
 		end = mempcpy(after_name, series->labels, series->length);
-		end = put_value(stpcpy(end, "} "), family, series->reading->counts[index]);
+		end = put_value(stpcpy(end, "} "), family, count.value);
 		*end++ = '\n';
 		fwrite_unlocked(line, 1, end - line, page->out);
 	}
@@ -161,20 +161,28 @@ static void write_event(struct page *page, size_t index)
  * After a walk, the own count of a group that has monitor groups is a difference of
  * readings taken at different times. It falls often, so it cannot be a counter.
  */
-static bool can_be_counter(const struct snapshot *snapshot, const struct group *group)
+static bool can_be_counter(const struct aet_snapshot *snapshot, const struct aet_group *group)
 {
-	if (snapshot->totals || group->kind != GROUP_CONTROL)
+	if (snapshot->totals)
 		return true;
+	/* Nor can a temporary group: it would add series without end, and then vanish. */
+	if (group->kind != AET_GROUP_CONTROL)
+		return !aet_path_is_temporary(group->path);
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
-		if (snapshot->groups[i].parent == group->id)
+		if (aet_snapshot_group(snapshot, i)->parent == group->id)
 			return false;
 	}
 	return true;
 }
 
-static void add_group(struct page *page, const struct group *group, const char *epoch)
+static const char *label_of(const struct aet_group *group)
 {
-	char *path __free(malloc) = text_escape(group->id ? group->path : "(removed)");
+	return group->id == AET_REMOVED_ID ? "(removed)" : group->path;
+}
+
+static void add_group(struct page *page, const struct aet_group *group, const char *epoch)
+{
+	char *path __free(malloc) = text_escape(label_of(group));
 	char *name __free(malloc) = quote(path, "\\\"");
 	char *labels __free(malloc) = NULL;
 
@@ -182,11 +190,12 @@ static void add_group(struct page *page, const struct group *group, const char *
 	if (group->created)
 		fprintf(page->out, "aet_group_created_timestamp_seconds%s} %llu.%03llu\n", labels,
 			group->created / NSEC_PER_SEC, group->created / NSEC_PER_MSEC % 1000);
-	for (size_t i = 0; i < group->nr_readings; i++) {
+	for (size_t i = 0; i < page->snapshot->nr_packages; i++) {
 		struct series *series = append(&page->series, &page->nr_series, sizeof(*series));
 
-		series->reading = &group->readings[i];
-		series->labels = xasprintf("%s,package=\"%d\"", labels, series->reading->package);
+		series->group = group;
+		series->package = page->snapshot->packages[i];
+		series->labels = xasprintf("%s,package=\"%d\"", labels, series->package);
 		series->length = strlen(series->labels);
 		page->longest_labels = MAX(page->longest_labels, series->length);
 	}
@@ -197,15 +206,19 @@ static void write_flags(const struct page *page)
 	metrics_declare(page->out, "aet_group_flag", "gauge",
 			"There while the group's counts are in doubt for this reason");
 	for (size_t i = 0; i < page->nr_series; i++) {
-		for (int flag = 0; flag < NR_FLAGS; flag++) {
-			if (page->series[i].reading->flags & BIT(flag))
+		const struct series *series = &page->series[i];
+		unsigned int flags = aet_group_count(series->group, series->package, -1).flags;
+
+		for (unsigned int flag = 1; flag <= flags; flag <<= 1) {
+			if (flags & flag)
 				fprintf(page->out, "aet_group_flag%s,flag=\"%s\"} 1\n",
-					page->series[i].labels, flag_names[flag]);
+					series->labels, aet_flag_name(flag));
 		}
 	}
 }
 
-void metrics_write_groups(FILE *out, const struct snapshot *snapshot)
+void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
+			  const struct filter *filter)
 {
 	char *epoch __free(malloc) = quote(snapshot->epoch, "\\\"");
 	struct page page = { .out = out, .snapshot = snapshot };
@@ -213,11 +226,16 @@ void metrics_write_groups(FILE *out, const struct snapshot *snapshot)
 	metrics_declare(out, "aet_group_created_timestamp_seconds", "gauge",
 			"When the group's counts were zero");
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
-		if (can_be_counter(snapshot, &snapshot->groups[i]))
-			add_group(&page, &snapshot->groups[i], epoch);
+		const struct aet_group *group = aet_snapshot_group(snapshot, i);
+
+		if (can_be_counter(snapshot, group) && filter_has_group(filter, label_of(group)))
+			add_group(&page, group, epoch);
 	}
-	for (size_t i = 0; i < snapshot->nr_events; i++)
-		write_event(&page, i);
+	for (size_t i = 0; i < snapshot->nr_events; i++) {
+		describe_family(&page, i);
+		if (filter_has_event(filter, snapshot->events[i].name))
+			write_event(&page, i);
+	}
 	write_flags(&page);
 	while (page.nr_series)
 		free(page.series[--page.nr_series].labels);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One scrape: the groups' series, and the machine's health. */
 #include "export.h"
-#include "lib/region.h"
 
 static void write_gauge(FILE *out, const char *name, const char *help, __u64 value)
 {
@@ -9,39 +8,41 @@ static void write_gauge(FILE *out, const char *name, const char *help, __u64 val
 	fprintf(out, "%s %llu\n", name, value);
 }
 
-static void write_packages(FILE *out, const struct snapshot *snapshot)
+static void write_packages(FILE *out, const struct aet_snapshot *snapshot)
 {
-	const struct group *root = snapshot_group(snapshot, ROOT_ID);
-	__u32 every_event = (1ULL << snapshot->nr_events) - 1;
+	const struct aet_group *root = aet_snapshot_find_id(snapshot, AET_ROOT_ID);
 
 	metrics_declare(out, "aet_package_available", "gauge",
 			"Whether the package gives a count of every event");
-	for (size_t i = 0; root && i < root->nr_readings; i++)
-		fprintf(out, "aet_package_available{package=\"%d\"} %d\n",
-			root->readings[i].package, root->readings[i].available == every_event);
+	for (size_t i = 0; root && i < snapshot->nr_packages; i++) {
+		bool available = true;
+
+		for (size_t event = 0; event < snapshot->nr_events; event++)
+			available &= aet_group_count(root, snapshot->packages[i], event).known;
+		fprintf(out, "aet_package_available{package=\"%d\"} %d\n", snapshot->packages[i],
+			available);
+	}
 }
 
-static void write_rmids(FILE *out, const struct snapshot *snapshot, const struct mount *mount)
+static void write_rmids(FILE *out, const struct aet_snapshot *snapshot, const struct aet *aet)
 {
-	char *text __free(malloc) = read_file("%s" INFO_DIR "/num_rmids", mount->path);
-	__u64 rmids, used = 0;
+	unsigned int offered, counted, used = 0;
 
 	for (size_t i = 0; i < snapshot->nr_groups; i++)
-		used += group_exists(&snapshot->groups[i]);
-	if (text && parse_u64(text, &rmids))
-		write_gauge(out, "aet_rmids", "How many RMIDs have counters", rmids);
+		used += aet_snapshot_group(snapshot, i)->exists;
+	aet_rmids(aet, &offered, &counted);
+	if (counted)
+		write_gauge(out, "aet_rmids", "How many RMIDs resctrl hands out that have counters",
+			    offered < counted ? offered : counted);
 	write_gauge(out, "aet_rmids_used", "How many RMIDs belong to a group", used);
 }
 
-static void write_regions(FILE *out)
+static void write_regions(FILE *out, const struct aet_regions *regions)
 {
-	struct regions regions __free(regions) = {};
-	const struct region *region;
+	const struct aet_region *region;
 
-	regions_read(&regions);
 	metrics_declare(out, "aet_region_info", "gauge", "A telemetry region and its state");
-	for (size_t i = 0; i < regions.count; i++) {
-		region = &regions.all[i];
+	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
 		fprintf(out, "aet_region_info{region=\"%s\",package=\"%d\",", region->name,
 			region->package);
 		fprintf(out, "kind=\"%s\",guid=\"%s\",state=\"%s\"} 1\n", region->kind,
@@ -49,30 +50,45 @@ static void write_regions(FILE *out)
 	}
 	metrics_declare(out, "aet_region_data_losses_total", "counter",
 			"How often the region's aggregator has lost data");
-	for (size_t i = 0; i < regions.count; i++) {
-		region = &regions.all[i];
-		if (region_is_served(region))
+	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
+		if (region->served)
 			fprintf(out, "%s{region=\"%s\",package=\"%d\"} %llu\n",
 				"aet_region_data_losses_total", region->name, region->package,
-				region->data_loss_count);
+				region->data_losses);
 	}
 }
 
-int metrics_scrape(FILE *out)
+static void write_pulse(FILE *out, bool up, __u64 realtime)
 {
-	struct snapshot snapshot __free(snapshot) = {};
-	struct mount mount;
+	write_gauge(out, "aet_up", "Whether the counters could be read", up);
+	write_gauge(out, "aet_read_timestamp_seconds", "When that was tried",
+		    realtime / NSEC_PER_SEC);
+}
+
+void metrics_write_silence(FILE *out)
+{
+	write_pulse(out, false, clock_ns(CLOCK_REALTIME));
+}
+
+int metrics_scrape(FILE *out, const struct filter *filter)
+{
+	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct aet *aet __free(context) = NULL;
 	int err;
 
 	/* Every time, as aetfs can be mounted or moved while we run. */
-	err = mount_find(&mount) ?: snapshot_read(&snapshot, &mount);
+	err = aet_open(NULL, &aet) ?: aet_snapshot_read(aet, &snapshot);
 	if (err)
 		return err;
-	metrics_write_groups(out, &snapshot);
+	write_pulse(out, true, snapshot->realtime);
+	write_gauge(out, "aet_energy_available", "Whether " AET_ENERGY_EVENT " is among the events",
+		    aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT) >= 0);
 	write_gauge(out, "aet_counts_conserved",
-		    "1 on aetfs; 0 on Linux's own driver, whose counts can fall", snapshot.totals);
-	write_packages(out, &snapshot);
-	write_rmids(out, &snapshot, &mount);
-	write_regions(out);
+		    "1 on aetfs; 0 on Linux's own driver, whose counts can fall", snapshot->totals);
+	write_packages(out, snapshot);
+	write_rmids(out, snapshot, aet);
+	write_regions(out, snapshot->regions);
+	aet_snapshot_bill_lenders(snapshot);
+	metrics_write_groups(out, snapshot, filter);
 	return 0;
 }

@@ -18,6 +18,7 @@ struct server {
 	struct MHD_Response *page;
 	unsigned int status;
 	__u64 scraped, cache_ns;
+	const struct filter *filter;
 };
 
 static struct MHD_Response *make_response(const char *text, size_t size,
@@ -44,9 +45,10 @@ static void scrape(struct server *server)
 	if (!out)
 		die("out of memory");
 	server->scraped = clock_ns(CLOCK_MONOTONIC);
-	server->status = metrics_scrape(out) ? MHD_HTTP_SERVICE_UNAVAILABLE : MHD_HTTP_OK;
+	server->status = metrics_scrape(out, server->filter) ? MHD_HTTP_SERVICE_UNAVAILABLE :
+							       MHD_HTTP_OK;
 	if (server->status != MHD_HTTP_OK) {
-		fprintf(out, "%s\n", failure());
+		fprintf(out, "%s\n", aet_error());
 		if (server->status != before)
 			print_failure();
 	}
@@ -118,13 +120,17 @@ static int listen_on(const char *address)
 	if (!getnameinfo(found->ai_addr, found->ai_addrlen, host, sizeof(host), port, sizeof(port),
 			 NI_NUMERICHOST | NI_NUMERICSERV))
 		warning("serving /metrics on %s port %s", host, port);
+	/* To node_exporter, this form means every address. */
+	if (*address == ':' && address[1] != ':')
+		warning("only this machine can connect; for every address, use --listen 0.0.0.0%s",
+			address);
 	freeaddrinfo(found);
 	return fd;
 }
 
-void server_run(const char *address, __u64 cache_ns)
+void server_run(const char *address, __u64 cache_ns, const struct filter *filter)
 {
-	struct server server = { .cache_ns = cache_ns };
+	struct server server = { .cache_ns = cache_ns, .filter = filter };
 	struct MHD_Daemon *daemon;
 	sigset_t stop;
 

@@ -1,43 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "child.h"
-#include "lib/group.h"
-#include "lib/util.h"
+#include "signals.h"
 
-static sigset_t original_mask;
-static int signal_fd, received;
+static bool adopting;
 
-int signals_hold(void)
+void child_adopt_orphans(void)
 {
-	static const int held[] = { SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGCHLD };
-	struct sigaction hangup;
-	sigset_t set;
-
-	sigemptyset(&set);
-	for (size_t i = 0; i < ARRAY_SIZE(held); i++)
-		sigaddset(&set, held[i]);
-	/* A blocked signal arrives even if it is ignored, which would defeat nohup. */
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler == SIG_IGN)
-		sigdelset(&set, SIGHUP);
-	/* If this were ignored, the child would leave no status. */
-	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &set, &original_mask);
-	signal_fd = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
-	if (signal_fd < 0)
-		die("cannot watch for signals: %m; raise the limit on open files");
-	return signal_fd;
-}
-
-int signals_received(void)
-{
-	return received;
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1))
+		die("cannot adopt what a command leaves running: %m; leave out --wait");
+	adopting = true;
 }
 
 static double seconds(struct timeval time)
@@ -45,51 +23,53 @@ static double seconds(struct timeval time)
 	return time.tv_sec + time.tv_usec / 1e6;
 }
 
-static void reap(struct child *child)
+/* Returns whether one had ended. */
+static bool reap(struct child *child, const struct aet_custody *custody)
 {
+	siginfo_t info = {};
 	struct rusage usage;
 	int status;
 
-	if (!child->pid || wait4(child->pid, &status, WNOHANG, &usage) <= 0)
-		return;
-	child->pid = 0;
-	child->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-	child->user = seconds(usage.ru_utime);
-	child->system = seconds(usage.ru_stime);
-}
-
-/* The terminal sends its keys' signals to the whole process group. A second one can be harsher. */
-static bool child_has_it_too(const struct child *child, const struct signalfd_siginfo *info)
-{
-	return info->ssi_code == SI_KERNEL && info->ssi_signo != SIGHUP &&
-	       getpgid(child->pid) == getpgrp();
-}
-
-void signals_handle(struct child *child)
-{
-	struct signalfd_siginfo info;
-
-	while (read(signal_fd, &info, sizeof(info)) == sizeof(info)) {
-		if (info.ssi_signo == SIGCHLD)
-			continue;
-		received = info.ssi_signo;
-		/* That nobody reads our report is no reason to end the command. */
-		if (child->pid && received != SIGPIPE && !child_has_it_too(child, &info))
-			kill(child->pid, received);
+	child->has_orphans = (adopting || child->pid) &&
+			     !waitid(adopting ? P_ALL : P_PID, child->pid, &info,
+				     WEXITED | WNOHANG | WNOWAIT) && adopting;
+	if (!info.si_pid)
+		return false;
+	/* Until it is reaped, it still shows its group. */
+	child->strayed |= custody && !aet_custody_counts(custody, info.si_pid);
+	wait4(info.si_pid, &status, 0, &usage);
+	child->user += seconds(usage.ru_utime);
+	child->system += seconds(usage.ru_stime);
+	child->sleeps += usage.ru_nvcsw;
+	if (info.si_pid == child->pid) {
+		child->pid = 0;
+		child->killed = WIFSIGNALED(status);
+		child->status = child->killed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 	}
-	reap(child);
+	return true;
+}
+
+void child_attend(struct child *child, const struct aet_custody *custody)
+{
+	signals_handle(child->pid);
+	while (reap(child, custody))
+		;
 }
 
 /* Returns only on failure, with the status to exit with. */
-static unsigned char join_and_exec(char *const *argv, const struct mount *mount, const char *group)
+static unsigned char join_and_exec(char *const *argv, struct birth birth)
 {
-	int error;
+	int error, input = birth.input ? open(birth.input, O_RDONLY) : STDIN_FILENO;
 
-	if (group && group_add_task(mount, group, 0)) {
+	if (input < 0 || (input && (dup2(input, STDIN_FILENO) < 0 || close(input)))) {
+		warning("cannot read %s: %m; check --input", birth.input);
+		return EXIT_AET_FAILED;
+	}
+	if (birth.group && aet_group_join(birth.aet, birth.group, 0)) {
 		print_failure();
 		return EXIT_AET_FAILED;
 	}
-	sigprocmask(SIG_SETMASK, &original_mask, NULL);
+	signals_restore();
 	execvp(argv[0], argv);
 	error = errno;
 	warning("cannot run '%s': %m; check %s", argv[0],
@@ -97,8 +77,7 @@ static unsigned char join_and_exec(char *const *argv, const struct mount *mount,
 	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-void child_start(struct child *child, char *const *argv, const struct mount *mount,
-		 const char *group)
+void child_start(struct child *child, char *const *argv, struct birth birth)
 {
 	unsigned char status;
 	int verdict[2];
@@ -108,7 +87,7 @@ void child_start(struct child *child, char *const *argv, const struct mount *mou
 	if (child->pid < 0)
 		die("cannot start a process: %m; check the limits that 'ulimit -a' shows");
 	if (!child->pid) {
-		status = join_and_exec(argv, mount, group);
+		status = join_and_exec(argv, birth);
 		_exit(write(verdict[1], &status, 1) == 1 ? status : EXIT_AET_FAILED);
 	}
 	close(verdict[1]);

@@ -1,30 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command that we run, and the signals that would otherwise end us before we clean up. */
+/* A command that we run. */
 #ifndef AET_STAT_CHILD_H
 #define AET_STAT_CHILD_H
 
-#include <sys/types.h>
+#include "common/util.h"
 
-#include "lib/mount.h"
+/* Where a command starts. All may be zero. */
+struct birth {
+	const struct aet *aet;
+	const char *group;	/* it joins this before its exec */
+	const char *input;	/* the file that is its standard input */
+};
 
 struct child {
 	pid_t pid;		/* 0 unless it is running */
 	int status;		/* as a shell gives it */
-	double user, system;	/* seconds, with the descendants that it waited for */
+	bool killed;		/* by a signal */
+	bool has_orphans;	/* we have adopted descendants of it, which still run */
+	bool strayed;		/* it or an orphan ended outside the custody */
+	double user, system;	/* seconds, with the descendants that were waited for */
+	__u64 sleeps;		/* of them all */
 };
 
-/* From now on signals only make the returned descriptor readable. */
-int signals_hold(void);
-/* Take what has arrived: pass signals on to @child, and notice its end. */
-void signals_handle(struct child *child);
-/* The last signal that asked us to stop, or 0. */
-int signals_received(void);
-
-/*
- * Run @argv, in @group from before its exec unless that is NULL. If it cannot be
- * run, the reason is printed and we exit.
- */
-void child_start(struct child *child, char *const *argv, const struct mount *mount,
-		 const char *group);
+/* If @argv cannot be run, the reason is printed and we exit. */
+void child_start(struct child *child, char *const *argv, struct birth birth);
+/* Pass on the signals that have come, and notice its end. @custody may be NULL. */
+void child_attend(struct child *child, const struct aet_custody *custody);
+/* From now on, what a command leaves running becomes our child. */
+void child_adopt_orphans(void);
 
 #endif

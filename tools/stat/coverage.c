@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "coverage.h"
-#include "lib/util.h"
+#include "common/util.h"
 
 #define POOR_PERCENT	95
 /* cpu.stat lags by up to a timer tick. */

@@ -6,7 +6,7 @@
 #ifndef AET_STAT_COVERAGE_H
 #define AET_STAT_COVERAGE_H
 
-#include "lib/task.h"
+#include "common/task.h"
 
 /* CPU time, in nanoseconds. */
 struct share {

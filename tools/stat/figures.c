@@ -16,7 +16,7 @@ static const struct derivation {
 	int extra;
 	double factor;
 } derivations[] = {
-	{ "core_power", "watts", "mean power", ENERGY_EVENT, NULL, EXTRA_ELAPSED, 1 },
+	{ "core_power", "watts", "mean power", AET_ENERGY_EVENT, NULL, EXTRA_ELAPSED, 1 },
 	{ "frequency", "GHz", "while running", CYCLES, NULL, EXTRA_CPU, 1 / 1e9 },
 	{ "reference_ratio", "ratio", "per core cycle", "unhalted_ref_cycles", CYCLES, NONE, 1 },
 	{ "uops_per_cycle", "ratio", "per cycle", "uops_retired", CYCLES, NONE, 1 },
@@ -26,7 +26,7 @@ static const struct derivation {
 	{ "productive_share", "percent", "of cycles", "pcnt", CYCLES, NONE, 100 },
 };
 
-static int find_event(const struct meter *meter, const char *name)
+static int find_event(const struct aet_meter *meter, const char *name)
 {
 	for (size_t i = 0; i < meter->nr_events; i++) {
 		if (!strcasecmp(meter->events[i].name, name))
@@ -35,24 +35,58 @@ static int find_event(const struct meter *meter, const char *name)
 	return NONE;
 }
 
+/* The event that the figure of that name is from, or NONE. */
+static int find_source(const struct aet_meter *meter, const char *name)
+{
+	for (size_t d = 0; find_event(meter, name) == NONE && d < ARRAY_SIZE(derivations); d++) {
+		if (!strcasecmp(derivations[d].name, name))
+			return find_event(meter, derivations[d].event);
+	}
+	return find_event(meter, name);
+}
+
 /* A mask of the meter's events. */
 static __u32 wanted_events(const struct report *report)
 {
 	char *list __free(malloc) = xstrdup(report->options->events ?: ""), *rest;
-	__u32 mask = 0;
+	__u32 mask = report->options->events ? 0 : ~0U;
 
-	if (!report->options->events)
-		return ~0U;
 	for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
-		int event = find_event(report->meter, name);
+		int event = find_source(report->meter, name);
 
-		if (event == NONE)
-			die("there is no event '%s' here; see 'aet list events'", name);
-		mask |= BIT(event);
+		mask |= event == NONE ? 0 : BIT(event);
 	}
-	if (!mask)
-		die("-e names no event; see 'aet list events'");
 	return mask;
+}
+
+/* The last of that name, which is the whole machine's; or death. */
+static size_t find_figure(const struct report *report, const char *name)
+{
+	for (size_t i = report->nr_figures; i--;) {
+		if (!strcasecmp(report->figures[i].name, name))
+			return i;
+	}
+	die("there is no event '%s' here; see 'aet list events', and the figures in aet(1)", name);
+}
+
+/* Energy if -e names it, or else the first figure there that is not an event. */
+static void choose_headline(struct report *report)
+{
+	char *list __free(malloc) = xstrdup(report->options->events), *rest;
+	bool named = false, chosen = false;
+
+	for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest)) {
+		size_t index = find_figure(report, name);
+
+		named = true;
+		if (!strcasecmp(name, AET_ENERGY_EVENT) ||
+		    (!chosen && report->figures[index].kind != FIGURE_EVENT)) {
+			report->headline = index;
+			chosen = true;
+		}
+	}
+	if (!named)
+		die("-e names no event; see 'aet list events'");
 }
 
 static void add_figure(struct report *report, struct figure figure)
@@ -67,7 +101,7 @@ static void add_derived(struct report *report, const struct derivation *how, int
 	if ((how->divisor && divisor == NONE) || find_event(report->meter, how->name) != NONE)
 		return;
 	/* CPU time is known only for a whole command, when it has ended. */
-	if (how->extra == EXTRA_CPU && (report->options->target || package != WHOLE_MACHINE))
+	if (how->extra == EXTRA_CPU && (report->options->nr_targets || package != WHOLE_MACHINE))
 		return;
 	add_figure(report, (struct figure){
 		.name = how->name, .unit = how->unit, .label = how->label, .kind = FIGURE_DERIVED,
@@ -79,12 +113,18 @@ static void add_derived(struct report *report, const struct derivation *how, int
 static void add_events(struct report *report, __u32 wanted, int package)
 {
 	report->headline = report->nr_figures;
+	/* Another event must not stand in for it unasked. */
+	if (!report->options->events && find_event(report->meter, AET_ENERGY_EVENT) == NONE)
+		add_figure(report, (struct figure){
+			.name = AET_ENERGY_EVENT, .unit = "joules", .kind = FIGURE_MISSING,
+			.package = package, .in_intervals = true,
+		});
 	for (size_t i = 0; i < report->meter->nr_events; i++) {
-		const struct event *event = &report->meter->events[i];
+		const struct aet_event *event = &report->meter->events[i];
 
 		if (!(wanted & BIT(i)))
 			continue;
-		if (!strcmp(event->name, ENERGY_EVENT))
+		if (!strcmp(event->name, AET_ENERGY_EVENT))
 			report->headline = report->nr_figures;
 		add_figure(report, (struct figure){
 			.name = event->name, .unit = event->unit, .kind = FIGURE_EVENT,
@@ -111,7 +151,7 @@ void figures_choose(struct report *report)
 	const struct options *options = report->options;
 	__u32 wanted = wanted_events(report);
 
-	for (size_t p = 0; options->per_socket && p < report->meter->topology.count; p++)
+	for (size_t p = 0; options->per_package && p < report->meter->topology->count; p++)
 		add_events(report, wanted, p);
 	/* Last, so that the headline is the whole machine's. */
 	add_events(report, wanted, WHOLE_MACHINE);
@@ -122,24 +162,29 @@ void figures_choose(struct report *report)
 	}
 	if (options->mode == MODE_CGROUP)
 		add_extra(report, "coverage", "percent", EXTRA_COVERAGE);
+	if (options->events)
+		choose_headline(report);
+	if (report->figures[report->headline].kind == FIGURE_MISSING)
+		report_note(report, "Energy is missing: this machine counts no %s; %s",
+			    AET_ENERGY_EVENT, "'aet list events' says why.");
 }
 
 /* If a package is missing this is the sum of the others, and flagged. */
-static struct value sum_event(const struct meter *meter, const struct tally *tally, int event,
+static struct value sum_event(const struct aet_meter *meter, const struct tally *tally, int event,
 			      int package)
 {
-	struct value value = {};
+	struct value value = { .flags = tally->flags };
 	bool known = false, fell = false;
 
-	for (size_t p = 0; p < meter->topology.count; p++) {
-		const struct count *count = &tally->counts[p][event];
+	for (size_t p = 0; p < meter->topology->count; p++) {
+		const struct aet_count *count = &tally->counts[p][event];
 
 		if (package != WHOLE_MACHINE && package != (int)p)
 			continue;
 		value.number += count->value;
 		value.flags |= count->flags;
 		known |= count->known;
-		fell |= count->shortfall > 0;
+		fell |= tally->fallen[p] & BIT(event);
 	}
 	value.number = ldexpl(value.number, -(int)meter->events[event].fraction_bits);
 	if (!known || fell)
@@ -147,13 +192,15 @@ static struct value sum_event(const struct meter *meter, const struct tally *tal
 	return value;
 }
 
-static struct value evaluate(const struct meter *meter, const struct figure *figure,
+static struct value evaluate(const struct aet_meter *meter, const struct figure *figure,
 			     const struct tally *tally, const double *extras)
 {
 	struct value value, divisor = { .number = 1 };
 
 	if (figure->kind == FIGURE_EXTRA)
 		return (struct value){ .number = extras[figure->extra] };
+	if (figure->kind == FIGURE_MISSING)
+		return (struct value){ .number = NAN, .flags = AET_UNAVAILABLE };
 	value = sum_event(meter, tally, figure->event, figure->package);
 	if (figure->divisor != NONE)
 		divisor = sum_event(meter, tally, figure->divisor, figure->package);

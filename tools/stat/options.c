@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/util.h"
+#include "common/csv.h"
 #include "options.h"
 
 #define MAX_RUNS	10000
@@ -13,22 +13,26 @@
 
 static const char help[] =
 	"Usage: aet stat [OPTION]... [--] COMMAND [ARGUMENT]...\n"
-	"       aet stat [OPTION]... --compare 'OLD COMMAND' 'NEW COMMAND'\n"
-	"       aet stat [OPTION]... -p PID | --cgroup PATH | --group NAME [-- sleep SECONDS]\n"
+	"       aet stat [OPTION]... --compare 'OLD COMMAND' 'NEW COMMAND'...\n"
+	"       aet stat [OPTION]... -a | -p PID | --cgroup PATH | --group NAME [-- sleep 10]\n"
 	"Report the core energy that something uses, on standard error.\n"
 	"\n"
 	"What to measure:\n"
+	"  -a, --all-cpus          the whole machine\n"
 	"  -p, --pid PID,...       running processes, with their threads and descendants\n"
 	"      --cgroup PATH       the tasks of a cgroup, as they come and go\n"
-	"      --group NAME        a resctrl group that exists; nothing is moved\n"
+	"      --group NAME        a resctrl group that exists; repeat it for several\n"
 	"      --steal             borrow tasks that are in another monitor group\n"
-	"  -e, --event EVENT,...   only these events; see 'aet list events'\n"
+	"      --wait              also wait for what the command leaves running\n"
+	"  -e, --event EVENT,...   only these events or figures; see 'aet list events'\n"
 	"\n"
 	"Repeating:\n"
 	"  -r, --repeat N          run N times: mean, deviation and 95% interval\n"
 	"      --warmup N          first run N times without counting\n"
-	"      --compare           run two shell commands in turn (10 times without -r)\n"
-	"      --fail-above PCT    exit with 1 if the second uses over PCT percent more\n"
+	"      --compare           run shell commands in turn (10 times without -r)\n"
+	"      --fail-above PCT    exit with 1 if one uses over PCT percent more than the first\n"
+	"      --prepare COMMAND   a line for the shell, run before each run and not counted\n"
+	"      --input FILE        each run reads this as its standard input\n"
 	"  -i, --ignore-failure    go on when a run fails\n"
 	"\n"
 	"Output:\n"
@@ -37,6 +41,7 @@ static const char help[] =
 	"      --per-socket        report each package\n"
 	"  -x, --field-separator SEP\n"
 	"                          CSV: value, unit, event, flags, ...\n"
+	"      --header            start CSV with the names of its fields\n"
 	"  -j, --json              JSON\n"
 	"  -o, --output FILE       write the report there; - is standard output\n"
 	"      --strict            exit with 125 if a figure is flagged as doubtful\n"
@@ -44,7 +49,8 @@ static const char help[] =
 
 enum {
 	OPT_CGROUP = 256, OPT_GROUP, OPT_STEAL, OPT_WARMUP, OPT_COMPARE, OPT_FAIL_ABOVE,
-	OPT_INTERVAL_COUNT, OPT_PER_SOCKET, OPT_STRICT
+	OPT_INTERVAL_COUNT, OPT_PER_SOCKET, OPT_STRICT, OPT_WAIT, OPT_PREPARE, OPT_INPUT,
+	OPT_HEADER
 };
 
 static const struct option long_options[] = {
@@ -65,18 +71,25 @@ static const struct option long_options[] = {
 	{ "json", no_argument, NULL, 'j' },
 	{ "output", required_argument, NULL, 'o' },
 	{ "strict", no_argument, NULL, OPT_STRICT },
+	{ "all-cpus", no_argument, NULL, 'a' },
+	{ "wait", no_argument, NULL, OPT_WAIT },
+	{ "prepare", required_argument, NULL, OPT_PREPARE },
+	{ "input", required_argument, NULL, OPT_INPUT },
+	{ "header", no_argument, NULL, OPT_HEADER },
 	{ "help", no_argument, NULL, 'h' },
 	{}
 };
 
-static void set_target(struct options *options, enum mode mode)
+static void add_target(struct options *options, enum mode mode, const char *target)
 {
-	if (options->target)
-		die("only one -p, --cgroup or --group can be measured; list PIDs with commas");
-	if (!*optarg)
+	if (options->nr_targets && (mode != MODE_GROUP || options->mode != MODE_GROUP))
+		die("only one -a, -p or --cgroup can be measured, or groups; list PIDs with commas");
+	if (options->nr_targets == MAX_SERIES)
+		die("at most %d groups can be measured; use 'aet top' for more", MAX_SERIES);
+	if (!*target)
 		die("the target is empty; give a PID, a cgroup or a group");
 	options->mode = mode;
-	options->target = optarg;
+	options->targets[options->nr_targets++] = target;
 }
 
 /* As pgrep -d, or pgrep or pidof print them. */
@@ -84,7 +97,7 @@ static void set_pids(struct options *options)
 {
 	char *list __free(malloc) = xstrdup(optarg), *rest;
 
-	set_target(options, MODE_PID);
+	add_target(options, MODE_PID, optarg);
 	for (char *pid = strtok_r(list, ",\n ", &rest); pid; pid = strtok_r(NULL, ",\n ", &rest))
 		tids_add(&options->pids, option_number("-p", pid, 1, INT_MAX));
 	if (!options->pids.count)
@@ -108,13 +121,6 @@ static double parse_percentage(const char *text)
 	return value;
 }
 
-static const char *parse_separator(const char *text)
-{
-	if (!*text || strpbrk(text, "\"\r\n"))
-		die("-x takes a separator without quotes or line ends, such as -x,");
-	return strcmp(text, "\\t") ? text : "\t";
-}
-
 static void set_option(struct options *options, int option)
 {
 	switch (option) {
@@ -122,10 +128,19 @@ static void set_option(struct options *options, int option)
 		set_pids(options);
 		break;
 	case OPT_CGROUP:
-		set_target(options, MODE_CGROUP);
+		add_target(options, MODE_CGROUP, optarg);
 		break;
 	case OPT_GROUP:
-		set_target(options, MODE_GROUP);
+		add_target(options, MODE_GROUP, optarg);
+		break;
+	case 'a':
+		add_target(options, MODE_ALL, "all");
+		break;
+	case OPT_PREPARE:
+		options->prepare = optarg;
+		break;
+	case OPT_INPUT:
+		options->input = optarg;
 		break;
 	case 'e':
 		add_events(options);
@@ -147,55 +162,71 @@ static void set_option(struct options *options, int option)
 		options->max_intervals = option_number("--interval-count", optarg, 1, INT_MAX);
 		break;
 	case 'x':
-		options->separator = parse_separator(optarg);
+		options->separator = csv_parse_separator(optarg);
 		break;
 	case 'o':
 		options->output = optarg;
 		break;
 	}
 	options->steal |= option == OPT_STEAL;
-	options->compare |= option == OPT_COMPARE;
+	options->wait |= option == OPT_WAIT;
+	options->header |= option == OPT_HEADER;
 	options->ignore_failure |= option == 'i';
-	options->per_socket |= option == OPT_PER_SOCKET;
-	options->json |= option == 'j';
+	options->per_package |= option == OPT_PER_SOCKET;
 	options->strict |= option == OPT_STRICT;
 }
 
-static void check(const struct options *options, int nr_operands)
+static void check(const struct options *options, bool compare, int nr_operands)
 {
-	bool repeats = options->runs > 1 || options->warmups || options->compare;
+	bool repeats = options->runs > 1 || options->warmups || compare;
 
-	if (!options->target && !nr_operands)
-		die("nothing to measure; give a command, -p, --cgroup or --group");
-	if (options->target && repeats)
+	if (!options->nr_targets && !nr_operands)
+		die("nothing to measure; give a command, -a, -p, --cgroup or --group");
+	if (options->nr_targets && repeats)
 		die("-r, --warmup and --compare are for commands; use -I to watch a target");
-	if (options->compare && nr_operands != 2)
-		die("--compare takes two commands, not %d; quote each, and put options first",
-		    nr_operands);
-	if (options->compare && options->runs < 2)
+	if (compare && (nr_operands < 2 || nr_operands > MAX_SERIES))
+		die("--compare takes from 2 to %d commands, not %d; %s", MAX_SERIES, nr_operands,
+		    "quote each, and put options first");
+	/* The likely slip is a command that was not quoted. */
+	for (int i = 0; compare && i < nr_operands; i++) {
+		if (nr_operands > 2 && *options->command[i] == '-')
+			die("'%s' is not a command; quote each, and put options first",
+			    options->command[i]);
+	}
+	if (options->nr_targets && (options->wait || options->prepare || options->input))
+		die("--wait, --prepare and --input are for measured commands; leave them out");
+	if (compare && options->runs < 2)
 		die("one run cannot show a difference; use -r 2 or more");
-	if (!isnan(options->fail_above) && !options->compare)
+	if (!isnan(options->fail_above) && !compare)
 		die("--fail-above has nothing to judge; add --compare");
 	if (options->interval_ns && repeats)
 		die("-I follows a single run; leave out -r, --warmup and --compare");
 	if (options->max_intervals && (!options->interval_ns || nr_operands))
 		die("--interval-count ends the watch of a target; use it with -I and no command");
-	if (options->json && options->separator)
+	if (options->format == FORMAT_JSON && options->separator)
 		die("-j and -x are different formats; choose one");
+	if (options->header && !options->separator)
+		die("--header is for CSV; add -x,");
 }
 
 void options_parse(struct options *options, int argc, char **argv)
 {
+	bool compare = false, json = false;
 	int option;
 
 	*options = (struct options){ .fail_above = NAN };
-	while ((option = next_option(argc, argv, "p:e:r:iI:x:jo:", long_options, help)) != -1)
+	while ((option = next_option(argc, argv, "ap:e:r:iI:x:jo:", long_options, help)) != -1) {
 		set_option(options, option);
+		compare |= option == OPT_COMPARE;
+		json |= option == 'j';
+	}
+	options->format = json ? FORMAT_JSON : options->separator ? FORMAT_CSV : FORMAT_TEXT;
+	options->nr_compared = compare ? argc - optind : 0;
 	if (!options->runs)
-		options->runs = options->compare ? COMPARE_RUNS : 1;
+		options->runs = compare ? COMPARE_RUNS : 1;
 	if (optind < argc)
 		options->command = argv + optind;
-	check(options, argc - optind);
+	check(options, compare, argc - optind);
 }
 
 void free_options(struct options *options)

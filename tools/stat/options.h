@@ -2,26 +2,33 @@
 #ifndef AET_STAT_OPTIONS_H
 #define AET_STAT_OPTIONS_H
 
-#include "lib/task.h"
+#include "common/task.h"
 
-enum mode { MODE_COMMAND, MODE_PID, MODE_CGROUP, MODE_GROUP, NR_MODES };
+/* Commands to compare, or groups to watch. */
+#define MAX_SERIES 64
+
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON, NR_FORMATS };
+enum mode { MODE_COMMAND, MODE_PID, MODE_CGROUP, MODE_GROUP, MODE_ALL, NR_MODES };
 
 struct options {
 	enum mode mode;
-	const char *target;	/* the value of -p, --cgroup or --group */
+	const char *targets[MAX_SERIES];	/* the value of -p or --cgroup, or of each --group */
+	size_t nr_targets;
 	struct tids pids;
 	char **command;		/* the operands, or NULL; beside a target it only sets the time */
-	bool compare;		/* there are two, each a line for the shell */
-	bool steal, strict, ignore_failure;
+	size_t nr_compared;	/* with --compare, each operand is a line for the shell */
+	const char *prepare, *input;
+	bool steal, strict, ignore_failure, wait;
 	unsigned int runs, warmups;
 	double fail_above;	/* percent, or NAN */
 	__u64 interval_ns;	/* 0 without -I */
 	__u64 max_intervals;	/* 0 for no limit */
 
 	char *events;		/* comma-separated, or NULL for all */
-	const char *separator;	/* NULL unless it is CSV */
+	enum format format;
+	const char *separator;
 	const char *output;
-	bool json, per_socket;
+	bool header, per_package;
 };
 
 /* Dies of a bad command line. */

@@ -6,74 +6,60 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/text.h"
+#include "common/csv.h"
 #include "report.h"
 
 struct row {
 	double time;
-	const struct package *package;
+	const struct aet_package *package;
 	const char *name, *unit;
 	struct summary summary;
 	size_t runs;
 	const char *target;
 };
 
-static void put_field(const struct report *report, const char *text, const char *end)
+static struct csv csv_of(const struct report *report)
 {
-	bool quoted = strpbrk(text, report->options->separator) || strchr(text, '"');
-
-	if (quoted)
-		fputc('"', report->stream);
-	for (; *text; text++) {
-		if (*text == '"')
-			fputc('"', report->stream);
-		fputc(*text, report->stream);
-	}
-	fprintf(report->stream, "%s%s", quoted ? "\"" : "", end);
+	return (struct csv){ .stream = report->stream, .separator = report->options->separator };
 }
 
-static void put_text(const struct report *report, const char *text)
+static void print_header(const struct report *report)
 {
-	put_field(report, text, report->options->separator);
-}
+	struct csv csv = csv_of(report);
 
-static void put_number(const struct report *report, long double number, const char *absent)
-{
-	put_text(report, isnan(number) ? absent : format_exact(number).text);
-}
-
-/* A spreadsheet would run a field that starts like a formula. */
-static void put_target(const struct report *report, const char *raw)
-{
-	bool formula = *raw && strchr("=+-@", *raw);
-
-	char *rest __free(malloc) = text_escape(raw + formula);
-	char *text __free(malloc) = formula ? xasprintf("\\%03o%s", *raw, rest) : xstrdup(rest);
-
-	put_field(report, text, "\n");
+	if (!report->options->header)
+		return;
+	if (report->options->interval_ns)
+		csv_titles(&csv, "time");
+	if (report->options->per_package)
+		csv_titles(&csv, "socket cpus");
+	csv_titles(&csv, "value unit figure flags deviation low high runs target");
+	csv_end_row(&csv);
 }
 
 static void put_row(const struct report *report, const struct row *row)
 {
-	char socket[16] = "all";
+	struct csv csv = csv_of(report);
+	char package[16] = "all";
 
 	if (report->options->interval_ns)
-		put_number(report, row->time, "summary");
-	if (report->options->per_socket) {
+		csv_number(&csv, row->time, "summary");
+	if (report->options->per_package) {
 		if (row->package)
-			snprintf(socket, sizeof(socket), "S%d", row->package->id);
-		put_text(report, socket);
-		put_number(report, row->package ? row->package->nr_cpus : NAN, "");
+			snprintf(package, sizeof(package), "S%d", row->package->id);
+		csv_word(&csv, package);
+		csv_number(&csv, row->package ? row->package->nr_cpus : NAN, "");
 	}
-	put_number(report, row->summary.estimate.mean, "<not counted>");
-	put_text(report, row->unit);
-	put_text(report, row->name);
-	put_text(report, format_flags(row->summary.flags, "+").text);
-	put_number(report, row->summary.estimate.deviation, "");
-	put_number(report, row->summary.estimate.low, "");
-	put_number(report, row->summary.estimate.high, "");
-	put_number(report, row->runs, "");
-	put_target(report, row->target);
+	csv_number(&csv, row->summary.estimate.mean, "<not counted>");
+	csv_word(&csv, row->unit);
+	csv_word(&csv, row->name);
+	csv_word(&csv, format_flags(row->summary.flags, "+").text);
+	csv_number(&csv, row->summary.estimate.deviation, "");
+	csv_number(&csv, row->summary.estimate.low, "");
+	csv_number(&csv, row->summary.estimate.high, "");
+	csv_number(&csv, row->runs, "");
+	csv_name(&csv, row->target);
+	csv_end_row(&csv);
 }
 
 /* No event's row repeats the others, so that they can be added up. */
@@ -82,16 +68,17 @@ static void put_figure(const struct report *report, const struct figure *figure,
 	row.package = figure_package(report, figure);
 	row.name = figure->name;
 	row.unit = figure->unit;
-	if (row.package || !report->options->per_socket || !figure->in_intervals)
+	if (row.package || !report->options->per_package || !figure->in_intervals)
 		put_row(report, &row);
 }
 
-void csv_print_interval(const struct report *report, double time, const struct value *values)
+static void print_interval(const struct report *report, size_t series, double time,
+			   const struct value *values)
 {
 	for (size_t i = 0; i < report->nr_figures; i++) {
 		if (report->figures[i].in_intervals)
 			put_figure(report, &report->figures[i], (struct row){
-				.time = time, .runs = 1, .target = report->series[0].name,
+				.time = time, .runs = 1, .target = report->series[series].name,
 				.summary = { { values[i].number, NAN, NAN, NAN }, values[i].flags },
 			});
 	}
@@ -110,16 +97,18 @@ static void put_series(const struct report *report, size_t index)
 	}
 }
 
-void csv_print(const struct report *report)
+static void print_summary(const struct report *report)
 {
 	for (size_t i = 0; i < report->nr_series; i++)
 		put_series(report, i);
-	if (report->options->compare)
+	for (size_t i = 1; i < report->options->nr_compared; i++)
 		put_row(report, &(struct row){
 			.name = "difference", .unit = "percent",
-			.summary = report_change(report, report->headline),
-			.runs = report->series[1].nr_runs, .target = report->series[1].name,
+			.summary = report_change(report, i),
+			.runs = report->series[i].nr_runs, .target = report->series[i].name,
 		});
 	for (size_t i = 0; i < report->nr_notes; i++)
 		fprintf(report->stream, "# %s\n", report->notes[i]);
 }
+
+const struct writer csv_writer = { print_header, print_interval, print_summary };

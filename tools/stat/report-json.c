@@ -15,7 +15,7 @@ static void place(const struct report *report, struct json_object *object, size_
 		  struct json_object *value)
 {
 	const struct figure *figure = &report->figures[index];
-	const struct package *package = figure_package(report, figure);
+	const struct aet_package *package = figure_package(report, figure);
 
 	object = package ? member(member(object, "packages"), format_exact(package->id).text) :
 			   member(object, "figures");
@@ -45,11 +45,13 @@ static struct json_object *describe_summary(const char *unit, struct summary sum
 	return object;
 }
 
-void json_print_interval(const struct report *report, double time, const struct value *values)
+static void print_interval(const struct report *report, size_t series, double time,
+			   const struct value *values)
 {
 	struct json_object *object = json_document("interval");
 
 	json_add(object, "time", json_number(time));
+	json_add(object, "target", json_text(report->series[series].name));
 	for (size_t i = 0; i < report->nr_figures; i++) {
 		if (report->figures[i].in_intervals)
 			place(report, object, i,
@@ -75,6 +77,17 @@ static struct json_object *describe_run(const struct report *report, const struc
 	return object;
 }
 
+static struct json_object *describe_difference(const struct report *report, size_t series)
+{
+	struct summary change = report_change(report, series);
+	struct json_object *object = describe_summary("percent", change);
+
+	json_add(object, "event", json_text(report->figures[report->headline].name));
+	json_add(object, "significant",
+		 json_object_new_boolean(change_is_significant(change.estimate)));
+	return object;
+}
+
 static struct json_object *describe_series(const struct report *report, size_t index)
 {
 	const struct series *series = &report->series[index];
@@ -84,37 +97,30 @@ static struct json_object *describe_series(const struct report *report, size_t i
 	for (size_t i = 0; i < report->nr_figures; i++)
 		place(report, object, i,
 		      describe_summary(report->figures[i].unit, report_summary(report, index, i)));
+	if (index && report->options->nr_compared)
+		json_add(object, "difference", describe_difference(report, index));
 	runs = json_add(object, "runs", json_object_new_array());
 	for (size_t i = 0; i < series->nr_runs; i++)
-		json_object_array_add(runs, describe_run(report, &series->runs[i]));
+		json_append(runs, describe_run(report, &series->runs[i]));
 	return object;
 }
 
-static struct json_object *describe_difference(const struct report *report)
+static void print_summary(const struct report *report)
 {
-	struct summary change = report_change(report, report->headline);
-	struct json_object *object = describe_summary("percent", change);
-
-	json_add(object, "event", json_text(report->figures[report->headline].name));
-	json_add(object, "significant",
-		 json_object_new_boolean(change_is_significant(change.estimate)));
-	return object;
-}
-
-void json_print_summary(const struct report *report)
-{
-	static const char *const modes[NR_MODES] = { "command", "pid", "cgroup", "group" };
+	static const char *const modes[NR_MODES] = { "command", "pid", "cgroup", "group", "all" };
 	struct json_object *object = json_document("summary"), *array;
 
 	json_add(object, "mode", json_text(modes[report->options->mode]));
 	json_add(object, "flags", json_flags(report_flags(report)));
 	array = json_add(object, "notes", json_object_new_array());
 	for (size_t i = 0; i < report->nr_notes; i++)
-		json_object_array_add(array, json_object_new_string(report->notes[i]));
-	if (report->options->compare)
-		json_add(object, "difference", describe_difference(report));
+		json_append(array, json_object_new_string(report->notes[i]));
+	if (report->options->nr_compared)
+		json_add(object, "difference", describe_difference(report, 1));
 	array = json_add(object, "results", json_object_new_array());
 	for (size_t i = 0; i < report->nr_series; i++)
-		json_object_array_add(array, describe_series(report, i));
+		json_append(array, describe_series(report, i));
 	json_print(report->stream, object, report->options->interval_ns);
 }
+
+const struct writer json_writer = { NULL, print_interval, print_summary };

@@ -3,23 +3,25 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/text.h"
 #include "report.h"
 
-enum { TIME, PACKAGE, NUMBER, UNIT, NAME, DEVIATION, DERIVED, FLAGS, NR_COLUMNS };
+enum { TIME, PACKAGE, NUMBER, UNIT, NAME, DEVIATION, DERIVED, FLAGS, TARGET, NR_COLUMNS };
 
 /* As wide as a day's cycles, so that the lines of successive intervals stay aligned. */
 #define NUMBER_WIDTH 19
 
-static const char *const flag_meanings[NR_FLAGS] = {
-	[FLAG_HELD] = "an aggregator's count was invalid at the start or the end",
-	[FLAG_RESTARTED] = "a counter went back, so some use is lost",
-	[FLAG_DATA_LOSS] = "an aggregator lost data meanwhile",
-	[FLAG_UNMEASURED] = "some of the group's use could not be counted",
-	[FLAG_FORCED] = "force= is on, so other groups may share these counters",
-	[FLAG_UNAVAILABLE] = "a package gave no count, and is left out; run 'aet doctor'",
-	[FLAG_STALE] = "an aggregator has stopped updating; run 'aet doctor'",
-	[FLAG_INCOMPLETE] = "some tasks were not in the measured group all the time",
+static const struct {
+	enum aet_flag flag;
+	const char *text;
+} meanings[] = {
+	{ AET_HELD, "an aggregator's count was invalid at the start or the end" },
+	{ AET_RESTARTED, "a counter went back, so some use is lost" },
+	{ AET_DATA_LOSS, "an aggregator lost data meanwhile" },
+	{ AET_UNMEASURED, "some of the group's use could not be counted" },
+	{ AET_FORCED, "force= is on, so other groups may share these counters" },
+	{ AET_UNAVAILABLE, "a package gave no count, and is left out; run 'aet doctor'" },
+	{ AET_STALE, "an aggregator has stopped updating; run 'aet doctor'" },
+	{ AET_INCOMPLETE, "some tasks were not in the measured group all the time" },
 };
 
 struct sheet {
@@ -30,7 +32,7 @@ struct sheet {
 
 static struct sheet sheet_new(const struct report *report)
 {
-	static const char *const columns[] = { ">", "", ">", "", "", ">", "", "", NULL };
+	static const char *const columns[] = { ">", "", ">", "", "", ">", "", "", "", NULL };
 
 	return (struct sheet){ report, table_new(report->stream, columns, false), NULL };
 }
@@ -63,7 +65,7 @@ static void add_flags(struct sheet *sheet, unsigned int flags)
 static void add_figure(struct sheet *sheet, size_t index, struct summary summary)
 {
 	const struct figure *figure = &sheet->report->figures[index];
-	const struct package *package = figure_package(sheet->report, figure);
+	const struct aet_package *package = figure_package(sheet->report, figure);
 	struct estimate estimate = summary.estimate;
 	struct scale scale = scale_for(estimate.mean, figure->unit, figure->whole);
 
@@ -77,7 +79,7 @@ static void add_figure(struct sheet *sheet, size_t index, struct summary summary
 	sheet->line = table_add_line(sheet->table);
 	if (package)
 		table_set(sheet->line, PACKAGE, "S%d", package->id);
-	else if (sheet->report->options->per_socket)
+	else if (sheet->report->options->per_package)
 		table_set(sheet->line, PACKAGE, "all");
 	table_set(sheet->line, NUMBER, "%*s", NUMBER_WIDTH,
 		  isnan(estimate.mean) ? "<not counted>" :
@@ -92,11 +94,12 @@ static void add_figure(struct sheet *sheet, size_t index, struct summary summary
 	add_flags(sheet, summary.flags);
 }
 
-void text_print_interval(const struct report *report, double time, const struct value *values)
+static void print_interval(const struct report *report, size_t series, double time,
+			   const struct value *values)
 {
 	struct sheet sheet = sheet_new(report);
 
-	if (!report->nr_intervals)
+	if (!report->nr_intervals && !series)
 		fprintf(report->stream,
 			"# seconds since the start, and the counts of each interval (%s)\n",
 			CORE_ONLY);
@@ -107,6 +110,8 @@ void text_print_interval(const struct report *report, double time, const struct 
 			continue;
 		add_figure(&sheet, i, single);
 		table_set(sheet.line, TIME, "%9.3f", time);
+		if (report->nr_series > 1)
+			table_set(sheet.line, TARGET, "%s", report->series[series].name);
 	}
 	sheet_print(&sheet);
 }
@@ -142,7 +147,10 @@ static void print_series(const struct report *report, size_t index)
 	char *name __free(malloc) = text_escape(series->name);
 	struct sheet sheet = sheet_new(report);
 
-	fprintf(report->stream, "\n Energy of %s'%s'", nouns[report->options->mode], name);
+	if (report->options->mode == MODE_ALL)
+		fputs("\n Energy of the whole machine", report->stream);
+	else
+		fprintf(report->stream, "\n Energy of %s'%s'", nouns[report->options->mode], name);
 	if (series->nr_runs > 1)
 		fprintf(report->stream, " (mean of %zu runs)", series->nr_runs);
 	fputs(":\n\n", report->stream);
@@ -152,13 +160,13 @@ static void print_series(const struct report *report, size_t index)
 	print_spread(report, index);
 }
 
-static void print_comparison(const struct report *report)
+static void print_comparison(const struct report *report, size_t series)
 {
-	struct summary summary = report_change(report, report->headline);
+	struct summary summary = report_change(report, series);
 	const char *event = report->figures[report->headline].name;
 
 	char *old __free(malloc) = text_escape(report->series[0].name);
-	char *new __free(malloc) = text_escape(report->series[1].name);
+	char *new __free(malloc) = text_escape(report->series[series].name);
 	struct estimate change = summary.estimate;
 
 	if (isnan(change.low)) {
@@ -168,13 +176,16 @@ static void print_comparison(const struct report *report)
 	if (change_is_significant(change))
 		fprintf(report->stream, "\n '%s' uses %.1Lf%% %s %s than '%s'", new,
 			fabsl(change.mean), change.mean > 0 ? "more" : "less", event, old);
+	else if (report->nr_series > 2)
+		fprintf(report->stream, "\n '%s' has no significant difference in %s from '%s'",
+			new, event, old);
 	else
 		fprintf(report->stream, "\n There is no significant difference in %s", event);
 	fprintf(report->stream, " (95%% interval %+.1Lf%% to %+.1Lf%%)", change.low, change.high);
 	end_sentence(report, summary.flags);
 }
 
-void text_print(const struct report *report)
+static void print_summary(const struct report *report)
 {
 	unsigned int flags = report_flags(report);
 
@@ -182,14 +193,16 @@ void text_print(const struct report *report)
 		if (report->series[i].nr_runs)
 			print_series(report, i);
 	}
-	if (report->options->compare)
-		print_comparison(report);
+	for (size_t i = 1; i < report->options->nr_compared; i++)
+		print_comparison(report, i);
 	fputs("\n This is " CORE_ONLY ".\n", report->stream);
-	for (int flag = 0; flag < NR_FLAGS; flag++) {
-		if (flags & BIT(flag))
-			fprintf(report->stream, " [%s] %s.\n", flag_names[flag],
-				flag_meanings[flag]);
+	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
+		if (flags & meanings[i].flag)
+			fprintf(report->stream, " [%s] %s.\n", aet_flag_name(meanings[i].flag),
+				meanings[i].text);
 	}
 	for (size_t i = 0; i < report->nr_notes; i++)
 		fprintf(report->stream, " %s\n", report->notes[i]);
 }
+
+const struct writer text_writer = { NULL, print_interval, print_summary };

@@ -1,24 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Collecting runs and notes, summing them up, and choosing the format. */
-#include <errno.h>
+/* Collecting runs and notes, summing them up. */
 #include <fcntl.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/text.h"
 #include "report.h"
+
+static const struct writer *const writers[NR_FORMATS] = {
+	[FORMAT_TEXT] = &text_writer,
+	[FORMAT_CSV] = &csv_writer,
+	[FORMAT_JSON] = &json_writer,
+};
+
+static const char *file_of(const struct report *report)
+{
+	const char *path = report->options->output;
+
+	return path && strcmp(path, "-") ? path : NULL;
+}
 
 void report_open_stream(struct report *report)
 {
 	const char *path = report->options->output;
 	int standard = path ? STDOUT_FILENO : STDERR_FILENO;
-
 	/* Standard error gets a buffer too, so that the command's output cannot split a line. */
-	if (path && strcmp(path, "-"))
-		report->stream = fopen(path, "we");
-	else
-		report->stream = fdopen(fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "w");
+	int fd = file_of(report) ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) :
+				   fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+
+	report->stream = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!report->stream)
 		die("cannot write to %s: %m; choose another file with -o",
 		    path ?: "standard error");
@@ -69,13 +80,13 @@ struct summary report_summary(const struct report *report, size_t index, size_t 
 	return summary;
 }
 
-struct summary report_change(const struct report *report, size_t figure)
+struct summary report_change(const struct report *report, size_t index)
 {
-	const struct series *old = &report->series[0], *new = &report->series[1];
+	const struct series *old = &report->series[0], *new = &report->series[index];
 	struct summary summary = {};
 
-	long double *first __free(malloc) = collect(old, figure, &summary.flags);
-	long double *second __free(malloc) = collect(new, figure, &summary.flags);
+	long double *first __free(malloc) = collect(old, report->headline, &summary.flags);
+	long double *second __free(malloc) = collect(new, report->headline, &summary.flags);
 
 	summary.estimate = estimate_change(first, second, old->nr_runs < new->nr_runs ?
 					   old->nr_runs : new->nr_runs);
@@ -93,32 +104,41 @@ unsigned int report_flags(const struct report *report)
 	return flags;
 }
 
-void report_print_interval(struct report *report, double time, const struct value *values)
+static const struct writer *writer_of(struct report *report)
 {
-	if (report->options->json)
-		json_print_interval(report, time, values);
-	else if (report->options->separator)
-		csv_print_interval(report, time, values);
-	else
-		text_print_interval(report, time, values);
-	report->nr_intervals++;
+	const struct writer *writer = writers[report->options->format];
+	struct stat status;
+
+	if (report->begun)
+		return writer;
+	report->begun = true;
+	if (file_of(report) && !fstat(fileno(report->stream), &status) && S_ISREG(status.st_mode) &&
+	    ftruncate(fileno(report->stream), 0))
+		die("cannot replace %s: %m; choose another file with -o", file_of(report));
+	if (writer->begin)
+		writer->begin(report);
+	return writer;
+}
+
+void report_print_interval(struct report *report, size_t series, double time,
+			   const struct value *values)
+{
+	writer_of(report)->interval(report, series, time, values);
+	report->nr_intervals += series + 1 == report->nr_series;
 	fflush(report->stream);
 }
 
-void report_print(const struct report *report)
+void report_print(struct report *report)
 {
-	if (report->options->json)
-		json_print_summary(report);
-	else if (report->options->separator)
-		csv_print(report);
-	else
-		text_print(report);
+	writer_of(report)->summary(report);
+	if (fflush(report->stream))
+		die("cannot write the report: %m; choose another file with -o");
+	if (ferror(report->stream))
+		die("could not write all of the report; choose another file with -o");
 }
 
 void report_close(struct report *report)
 {
-	bool failed = ferror(report->stream);
-
 	for (size_t s = 0; s < report->nr_series; s++) {
 		struct series *series = &report->series[s];
 
@@ -133,6 +153,4 @@ void report_close(struct report *report)
 	free(report->figures);
 	if (fclose(report->stream))
 		die("cannot write the report: %m; choose another file with -o");
-	if (failed)
-		die("could not write all of the report; choose another file with -o");
 }

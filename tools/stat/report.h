@@ -7,8 +7,8 @@
 #ifndef AET_STAT_REPORT_H
 #define AET_STAT_REPORT_H
 
-#include "lib/output.h"
-#include "meter.h"
+#include "common/output.h"
+#include "gauge.h"
 #include "options.h"
 #include "statistics.h"
 
@@ -17,7 +17,7 @@
 /* What is measured beside the events. */
 enum extra { EXTRA_ELAPSED, EXTRA_USER, EXTRA_SYSTEM, EXTRA_CPU, EXTRA_COVERAGE, NR_EXTRAS };
 
-enum figure_kind { FIGURE_EVENT, FIGURE_DERIVED, FIGURE_EXTRA };
+enum figure_kind { FIGURE_EVENT, FIGURE_DERIVED, FIGURE_EXTRA, FIGURE_MISSING };
 
 struct figure {
 	const char *name, *unit;
@@ -39,6 +39,8 @@ struct value {
 struct run {
 	struct value *values;	/* one for each figure */
 	int status;		/* of the command */
+	bool killed;		/* by a signal */
+	double cpu_seconds;
 	size_t survivors;	/* processes that outlived it */
 };
 
@@ -56,12 +58,13 @@ struct summary {
 
 struct report {
 	const struct options *options;
-	const struct meter *meter;
+	const struct aet_meter *meter;
 	FILE *stream;
+	bool begun;		/* something has been written */
 	struct figure *figures;
 	size_t nr_figures;
 	size_t headline;	/* the figure that is compared: energy, if it was asked for */
-	struct series series[2];
+	struct series series[MAX_SERIES];
 	size_t nr_series;
 	char **notes;		/* sentences for people, escaped */
 	size_t nr_notes;
@@ -74,6 +77,7 @@ struct value *figures_evaluate(const struct report *report, const struct tally *
 			       const double *extras);
 
 /* report.c */
+/* A file keeps what it has until there is something to write. */
 void report_open_stream(struct report *report);
 /* Takes over @name. */
 void report_add_series(struct report *report, char *name);
@@ -81,29 +85,31 @@ void report_add_series(struct report *report, char *name);
 void report_add_run(struct report *report, size_t series, struct run run);
 __printf(2, 3) void report_note(struct report *report, const char *format, ...);
 struct summary report_summary(const struct report *report, size_t series, size_t figure);
-/* Of the second series against the first, in percent. */
-struct summary report_change(const struct report *report, size_t figure);
+/* Of a series' headline against the first's, in percent. */
+struct summary report_change(const struct report *report, size_t series);
 /* Those of all values. */
 unsigned int report_flags(const struct report *report);
-/* @time is in seconds since the start. */
-void report_print_interval(struct report *report, double time, const struct value *values);
-void report_print(const struct report *report);
+/* @time is in seconds since the start. Call it for each series in turn. */
+void report_print_interval(struct report *report, size_t series, double time,
+			   const struct value *values);
 /* Dies if the report could not be written. */
+void report_print(struct report *report);
 void report_close(struct report *report);
 
-/* report-text.c, report-csv.c and report-json.c */
-void text_print_interval(const struct report *report, double time, const struct value *values);
-void text_print(const struct report *report);
-void csv_print_interval(const struct report *report, double time, const struct value *values);
-void csv_print(const struct report *report);
-void json_print_interval(const struct report *report, double time, const struct value *values);
-void json_print_summary(const struct report *report);
+struct writer {
+	void (*begin)(const struct report *report);	/* or NULL */
+	void (*interval)(const struct report *report, size_t series, double time,
+			 const struct value *values);
+	void (*summary)(const struct report *report);
+};
 
-static inline const struct package *figure_package(const struct report *report,
-						   const struct figure *figure)
+extern const struct writer text_writer, csv_writer, json_writer;
+
+static inline const struct aet_package *figure_package(const struct report *report,
+						       const struct figure *figure)
 {
 	return figure->package == WHOLE_MACHINE ? NULL :
-	       &report->meter->topology.packages[figure->package];
+	       &report->meter->topology->packages[figure->package];
 }
 
 #endif

@@ -3,94 +3,54 @@
 #include <string.h>
 
 #include "board.h"
-#include "lib/delta.h"
-#include "lib/group.h"
 
 const char *const sort_key_names[NR_SORT_KEYS] = { "power", "energy", "name" };
 
 /* "web", "gold/web", or "gold/" for a control group's own tasks. */
-static char *short_name(const struct group *group)
+static char *short_name(const struct aet_group *group)
 {
-	char *control __free(malloc) = group_control_path(group->path);
 	const char *name = basename(group->path);
+	char control[AET_PATH_SIZE];
 
-	if (group->id == REMOVED_ID)
+	if (group->id == AET_REMOVED_ID)
 		return xstrdup("(removed)");
-	if (group->id == ROOT_ID)
+	if (group->id == AET_ROOT_ID)
 		return xstrdup("(ungrouped)");
-	if (group->kind == GROUP_CONTROL)
+	if (group->kind == AET_GROUP_CONTROL)
 		return xasprintf("%s/", name);
+	aet_path_control(group->path, control);
 	if (strcmp(control, "/"))
 		return xasprintf("%s/%s", control + 1, name);
 	return xstrdup(*name == '(' ? group->path : name);
 }
 
-/*
- * What the removed groups gained. Some have just gone, and some have been folded
- * into the row with id 0, so only their sum can be compared.
- */
-static struct delta removed_delta(const struct snapshot *before, const struct snapshot *after,
-				  int package)
+static void add_known(double *sum, double watts)
 {
-	struct delta delta = { .known = !strcmp(before->epoch, after->epoch) };
-	__u64 count, sum = 0;
-
-	for (size_t i = 0; i < after->nr_groups; i++) {
-		const struct group *group = &after->groups[i];
-
-		if (group_exists(group))
-			continue;
-		count_of(after, group, package, ENERGY_EVENT, &count);
-		sum += count;
-	}
-	for (size_t i = 0; i < before->nr_groups; i++) {
-		const struct group *group = &before->groups[i];
-		const struct group *now = snapshot_group(after, group->id);
-
-		if (now && group_exists(now))
-			continue;
-		if (!count_of(before, group, package, ENERGY_EVENT, &count) &&
-		    group->id == REMOVED_ID)
-			delta.known = false;
-		sum -= count;
-	}
-	delta.count = sum;
-	delta.known &= delta.count >= 0;
-	return delta;
+	if (!isnan(watts))
+		*sum = (isnan(*sum) ? 0 : *sum) + watts;
 }
 
-/* A held or fallen counter catches up later, in an interval that it does not belong to. */
-static bool is_steady(struct power *power, struct delta delta)
+/* If a package is missing, a row has the others' watts, and a flag. */
+static void update_row(const struct board *board, struct row *row, const struct aet_snapshot *now,
+		       const struct aet_group *group, const unsigned int *package_flags)
 {
-	if (delta.count < 0) {
-		power->fallen = -delta.count;
-	} else if (power->fallen && delta.count >= power->fallen) {
-		power->fallen = 0;
-		return false;
-	}
-	return delta.known && !(delta.flags & BIT(FLAG_HELD));
-}
+	int event = aet_snapshot_find_event(now, AET_ENERGY_EVENT);
 
-static void update_row(const struct board *board, struct row *row, const struct snapshot *now,
-		       const struct group *group, const unsigned int *package_flags)
-{
-	double seconds = (now->time - board->last.time) / 1e9;
-	int event = snapshot_event(now, ENERGY_EVENT);
-
-	row->watts = 0;
+	row->watts = NAN;
 	row->flags = 0;
 	for (size_t p = 0; p < board->topology.count; p++) {
 		int package = board->topology.packages[p].id;
 		struct power *power = &row->packages[p];
-		struct delta delta = group->id == REMOVED_ID ?
-			removed_delta(&board->last, now, package) :
-			delta_of(&board->last, now, group, package, ENERGY_EVENT);
+		struct aet_count step = aet_snapshot_delta(board->last, now, group, package,
+							   AET_ENERGY_EVENT, &power->fallen);
+		/* A held count catches up later, in an interval that it does not belong to. */
+		bool steady = step.known && !(step.flags & AET_HELD) && event >= 0;
+		double joules = steady ? aet_event_value(&now->events[event], step.value) : NAN;
 
-		power->watts = is_steady(power, delta) && event >= 0 ?
-			       event_value(&now->events[event], delta.count) / seconds : NAN;
-		row->watts += power->watts;
-		row->joules += isnan(power->watts) ? 0 : power->watts * seconds;
-		row->flags |= delta.flags | (power->watts > 0 ? package_flags[p] : 0);
+		power->watts = joules / board->seconds;
+		add_known(&row->watts, power->watts);
+		add_known(&row->joules, joules);
+		row->flags |= step.flags | (power->watts > 0 ? package_flags[p] : 0);
 	}
 	memmove(row->history, row->history + 1, sizeof(row->history) - sizeof(*row->history));
 	row->history[HISTORY_LENGTH - 1] = row->watts;
@@ -137,18 +97,18 @@ static void free_rows(struct board *board)
 	board->nr_rows = 0;
 }
 
-static void update_rows(struct board *board, const struct snapshot *now,
+static void update_rows(struct board *board, const struct aet_snapshot *now,
 			const unsigned int *package_flags)
 {
 	struct row *rows = xcalloc(now->nr_groups, sizeof(*rows));
 	size_t count = 0;
 
-	if (strcmp(board->last.epoch, now->epoch))
+	if (strcmp(board->last->epoch, now->epoch))
 		free_rows(board);
 	for (size_t i = 0; i < now->nr_groups; i++) {
-		const struct group *group = &now->groups[i];
+		const struct aet_group *group = aet_snapshot_group(now, i);
 
-		if (group->removed && group->id != REMOVED_ID)
+		if (group->removed && group->id != AET_REMOVED_ID)
 			continue;
 		rows[count] = take_row(board, group->id);
 		update_row(board, &rows[count++], now, group, package_flags);
@@ -156,12 +116,6 @@ static void update_rows(struct board *board, const struct snapshot *now,
 	free_rows(board);
 	board->rows = rows;
 	board->nr_rows = count;
-}
-
-static void add_known(double *sum, double watts)
-{
-	if (!isnan(watts))
-		*sum = (isnan(*sum) ? 0 : *sum) + watts;
 }
 
 static void add_up(struct board *board)
@@ -173,7 +127,7 @@ static void add_up(struct board *board)
 		const struct row *row = &board->rows[i];
 
 		/* This one can read zero while nothing else is known. */
-		if (row->id == REMOVED_ID && !(row->watts > 0))
+		if (row->id == AET_REMOVED_ID && !(row->watts > 0))
 			continue;
 		add_known(&board->watts, row->watts);
 		for (size_t p = 0; p < board->topology.count; p++)
@@ -181,66 +135,68 @@ static void add_up(struct board *board)
 	}
 }
 
-static bool lost_more(const struct region *region, const struct regions *earlier)
+static bool lost_more(const struct aet_region *region, const struct aet_regions *earlier)
 {
-	for (size_t i = 0; i < earlier->count; i++) {
-		if (!strcmp(earlier->all[i].name, region->name))
-			return region->data_loss_count > earlier->all[i].data_loss_count;
+	const struct aet_region *same;
+
+	for (size_t i = 0; (same = aet_regions_get(earlier, i)); i++) {
+		if (!strcmp(same->name, region->name))
+			return region->data_losses > same->data_losses;
 	}
 	return false;
 }
 
-static void flag_packages(const struct board *board, const struct regions *now, unsigned int *flags)
+static void flag_packages(const struct board *board, const struct aet_regions *now,
+			  unsigned int *flags)
 {
 	for (size_t i = 0; i < now->count; i++) {
-		const struct region *region = &now->all[i];
+		const struct aet_region *region = aet_regions_get(now, i);
 
 		for (size_t p = 0; p < board->topology.count; p++) {
 			if (board->topology.packages[p].id != region->package)
 				continue;
-			if (lost_more(region, &board->regions))
-				flags[p] |= BIT(FLAG_DATA_LOSS);
+			if (lost_more(region, board->last->regions))
+				flags[p] |= AET_DATA_LOSS;
 			if (!strcmp(region->state, "stalled"))
-				flags[p] |= BIT(FLAG_STALE);
+				flags[p] |= AET_STALE;
 		}
 	}
 }
 
 static char *choose_banner(struct board *board, const unsigned int *flags)
 {
-	const struct package *packages = board->topology.packages;
+	const struct aet_package *packages = board->topology.packages;
 
 	for (size_t p = 0; p < board->topology.count; p++) {
-		if (flags[p] & BIT(FLAG_DATA_LOSS)) {
+		if (flags[p] & AET_DATA_LOSS) {
 			board->lost_data = true;
 			return xasprintf("Package %d is losing data: its figures are too low",
 					 packages[p].id);
 		}
 	}
 	for (size_t p = 0; p < board->topology.count; p++) {
-		if (flags[p] & BIT(FLAG_STALE) || isnan(board->package_watts[p]))
+		if (flags[p] & AET_STALE || isnan(board->package_watts[p]))
 			return xasprintf("Package %d %s; run 'aet doctor'", packages[p].id,
 					 flags[p] ? "has stopped updating" : "gives no counts");
 	}
 	return board->lost_data ? xstrdup("Data was lost earlier: the joules are too low") : NULL;
 }
 
-void board_update(struct board *board, struct snapshot *snapshot, struct regions *regions)
+void board_update(struct board *board, struct aet_snapshot *snapshot)
 {
-	unsigned int package_flags[MAX_PACKAGES] = {};
+	unsigned int package_flags[AET_MAX_PACKAGES] = {};
 
-	if (board->last.epoch) {
-		flag_packages(board, regions, package_flags);
+	if (board->last) {
+		board->seconds = (snapshot->time - board->last->time) / 1e9;
+		flag_packages(board, snapshot->regions, package_flags);
 		update_rows(board, snapshot, package_flags);
 		add_up(board);
 		free(board->banner);
 		board->banner = choose_banner(board, package_flags);
 		board_sort(board);
 	}
-	free_snapshot(&board->last);
-	free_regions(&board->regions);
-	board->last = *snapshot;
-	board->regions = *regions;
+	aet_snapshot_free(board->last);
+	board->last = snapshot;
 }
 
 /* Greatest first, and what is unknown last. */
@@ -269,7 +225,7 @@ void board_sort(struct board *board)
 	board->shown = xcalloc(board->nr_rows, sizeof(*board->shown));
 	board->nr_shown = 0;
 	for (size_t i = 0; i < board->nr_rows; i++) {
-		if (board->rows[i].id != REMOVED_ID || board->rows[i].joules > 0)
+		if (board->rows[i].id != AET_REMOVED_ID || board->rows[i].joules > 0)
 			board->shown[board->nr_shown++] = &board->rows[i];
 	}
 	qsort_r(board->shown, board->nr_shown, sizeof(*board->shown), compare_shown, board);
@@ -280,6 +236,6 @@ void free_board(struct board *board)
 	free_rows(board);
 	free(board->shown);
 	free(board->banner);
-	free_snapshot(&board->last);
-	free_regions(&board->regions);
+	aet_snapshot_free(board->last);
+	aet_close(board->aet);
 }

@@ -6,9 +6,7 @@
 #ifndef AET_TOP_BOARD_H
 #define AET_TOP_BOARD_H
 
-#include "lib/output.h"
-#include "lib/region.h"
-#include "lib/topology.h"
+#include "common/output.h"
 
 #define HISTORY_LENGTH 20
 
@@ -18,7 +16,7 @@ extern const char *const sort_key_names[NR_SORT_KEYS];
 
 struct power {
 	double watts;
-	__s64 fallen;	/* how far one of Linux's own counters is below where it was */
+	__u64 fallen;	/* for aet_snapshot_delta() */
 };
 
 struct row {
@@ -33,8 +31,8 @@ struct row {
 };
 
 struct board {
-	struct mount mount;
-	struct topology topology;
+	struct aet *aet;
+	struct aet_topology topology;
 	enum sort_key sort_key;
 	bool reverse, per_package;
 
@@ -42,16 +40,16 @@ struct board {
 	size_t nr_rows;
 	struct row **shown;	/* in the order of board_sort() */
 	size_t nr_shown;
-	double watts, package_watts[MAX_PACKAGES];
+	double watts, package_watts[AET_MAX_PACKAGES];
 	char *banner;		/* what is wrong, or NULL */
 
-	struct snapshot last;
-	struct regions regions;
+	struct aet_snapshot *last;
+	double seconds;		/* of the last interval */
 	bool lost_data;		/* at some time since we started */
 };
 
-/* Takes over the snapshot and the regions. There are rows from the second call on. */
-void board_update(struct board *board, struct snapshot *snapshot, struct regions *regions);
+/* Takes over the snapshot. There are rows from the second call on. */
+void board_update(struct board *board, struct aet_snapshot *snapshot);
 void board_sort(struct board *board);
 void free_board(struct board *board);
 
@@ -59,11 +57,24 @@ void free_board(struct board *board);
 struct phrase format_watts(double watts);
 struct phrase format_share(const struct board *board, const struct row *row);
 char *describe_total(const struct board *board);
-/* Its flags, and the programs in it. Raw bytes. */
+/* Its flags, its CPUs, and the programs in it. Raw bytes. */
 char *describe_workload(const struct board *board, const struct row *row);
-void print_batch(const struct board *board);
+
+/* batch.c: one frame for programs, or for a terminal that cannot be drawn on. */
+struct batch {
+	void (*write)(const struct board *board, const struct batch *batch);
+	const char *separator;
+	bool header;
+	__u64 frames;	/* so far */
+};
+
+void batch_write_text(const struct board *board, const struct batch *batch);
+void batch_write_csv(const struct board *board, const struct batch *batch);
+void batch_write_json(const struct board *board, const struct batch *batch);
 
 /* screen.c */
+/* Whether there is a terminal whose cursor can be placed. */
+bool screen_is_usable(void);
 void screen_open(void);
 /* If it is open. */
 void screen_close(void);

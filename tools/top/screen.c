@@ -7,7 +7,9 @@
 #include <unistd.h>
 
 #include "board.h"
-#include "lib/text.h"
+
+/* Last, as it makes macros of words such as "columns". */
+#include <term.h>
 
 #define HEAD_LINES	4
 #define FOOT_LINES	1
@@ -25,6 +27,17 @@ struct layout {
 };
 
 static size_t first_shown;
+
+/* A type that is unknown is left to screen_open(), which says so. */
+bool screen_is_usable(void)
+{
+	const char *type = getenv("TERM");
+	int found;
+
+	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || !type || !strcmp(type, "dumb"))
+		return false;
+	return setupterm(NULL, STDOUT_FILENO, &found) != OK || tigetstr("cup");
+}
 
 void screen_close(void)
 {

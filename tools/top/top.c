@@ -7,6 +7,7 @@
 
 #include "board.h"
 #include "commands.h"
+#include "common/csv.h"
 
 #define MIN_DELAY	0.1
 #define MAX_DELAY	3600.0
@@ -22,6 +23,10 @@ static const char help[] =
 	"  -b, --batch           print every row, as is done without a terminal\n"
 	"  -s, --sort KEY        power (default), energy or name\n"
 	"      --per-socket      a column for each package\n"
+	"  -j, --json            a line of JSON for each update\n"
+	"  -x, --field-separator SEP\n"
+	"                        CSV: time, seconds, group, watts, joules, flags\n"
+	"      --header          start CSV with the names of its fields\n"
 	"  -h, --help\n"
 	"\n"
 	"Keys: q quit, s sort, r reverse, p packages; arrows and page keys scroll.\n";
@@ -29,7 +34,7 @@ static const char help[] =
 struct pace {
 	__u64 delay_ns;
 	__u64 iterations;	/* 0 for no limit */
-	bool batch;
+	struct batch batch;	/* with no writer for the screen */
 };
 
 static __u64 parse_delay(const char *text)
@@ -59,51 +64,62 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 		{ "batch", no_argument, NULL, 'b' },
 		{ "sort", required_argument, NULL, 's' },
 		{ "per-socket", no_argument, NULL, 'P' },
+		{ "json", no_argument, NULL, 'j' },
+		{ "field-separator", required_argument, NULL, 'x' },
+		{ "header", no_argument, NULL, 'H' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
 	struct pace pace = { .delay_ns = NSEC_PER_SEC };
+	bool plain = false, json = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "d:n:bs:", options, help)) != -1) {
+	while ((option = next_option(argc, argv, "d:n:bs:jx:", options, help)) != -1) {
 		if (option == 'd')
 			pace.delay_ns = parse_delay(optarg);
 		if (option == 'n')
 			pace.iterations = option_number("-n", optarg, 1, INT_MAX);
 		if (option == 's')
 			board->sort_key = parse_sort_key(optarg);
-		pace.batch |= option == 'b';
+		if (option == 'x')
+			pace.batch.separator = csv_parse_separator(optarg);
+		plain |= option == 'b';
+		json |= option == 'j';
+		pace.batch.header |= option == 'H';
 		board->per_package |= option == 'P';
 	}
 	if (optind < argc)
 		die("unexpected argument '%s'; see 'aet top --help'", argv[optind]);
-	pace.batch |= !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
+	if (json && pace.batch.separator)
+		die("-j and -x are different formats; choose one");
+	if (pace.batch.header && !pace.batch.separator)
+		die("--header is for CSV; add -x,");
+	if (json || pace.batch.separator)
+		pace.batch.write = json ? batch_write_json : batch_write_csv;
+	else if (plain || !screen_is_usable())
+		pace.batch.write = batch_write_text;
 	return pace;
 }
 
 static void sample(struct board *board)
 {
-	struct snapshot snapshot = {};
-	struct regions regions = {};
+	struct aet_snapshot *snapshot;
 
-	if (snapshot_read(&snapshot, &board->mount)) {
+	if (aet_snapshot_read(board->aet, &snapshot)) {
 		screen_close();
 		must(-1);
 	}
-	regions_read(&regions);
-	if (!board->last.epoch)
-		topology_read(&board->topology, &snapshot);
-	board_update(board, &snapshot, &regions);
+	if (!board->last)
+		must(aet_topology_read(snapshot, &board->topology));
+	board_update(board, snapshot);
 }
 
 static void run_batch(struct board *board, struct pace pace)
 {
-	for (__u64 done = 0; !pace.iterations || done < pace.iterations; done++) {
+	for (; !pace.iterations || pace.batch.frames < pace.iterations; pace.batch.frames++) {
 		sleep_ns(pace.delay_ns);
 		sample(board);
-		if (done)
-			putchar('\n');
-		print_batch(board);
+		pace.batch.write(board, &pace.batch);
 		if (fflush(stdout))
 			return;
 	}
@@ -127,10 +143,10 @@ int top_main(int argc, char **argv)
 	struct board board __free(board) = {};
 	struct pace pace = parse_options(&board, argc, argv);
 
-	must(mount_find(&board.mount));
+	board.aet = open_context();
 	sample(&board);
-	if (snapshot_event(&board.last, ENERGY_EVENT) < 0)
-		die("this machine counts no " ENERGY_EVENT "; see 'aet list events'");
-	(pace.batch ? run_batch : run_screen)(&board, pace);
+	if (aet_snapshot_find_event(board.last, AET_ENERGY_EVENT) < 0)
+		die("this machine counts no " AET_ENERGY_EVENT "; see 'aet list events'");
+	(pace.batch.write ? run_batch : run_screen)(&board, pace);
 	return 0;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "board.h"
-#include "lib/group.h"
+#include "common/task.h"
 
 #define MAX_PROGRAMS	3
 /* A group can have thousands of processes, and the oldest say enough. */
@@ -84,57 +84,23 @@ static void put_programs(FILE *out, const struct tids *tids)
 char *describe_workload(const struct board *board, const struct row *row)
 {
 	struct tids tids __free(tids) = {};
+	char *cpus __free(malloc) = NULL;
 	size_t length;
 	char *text;
 	FILE *out = open_text(&text, &length);
 
 	if (row->flags)
 		fprintf(out, "[%s] ", format_flags(row->flags, ",").text);
-	if (row->id != ROOT_ID && row->id != REMOVED_ID)
-		group_read_own_tasks(&board->mount, row->path, &tids);
+	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID) {
+		int count = aet_group_tasks(board->aet, row->path, &tids.all);
+
+		tids.count = count > 0 ? count : 0;
+		if (!aet_group_cpus(board->aet, row->path, &cpus) && *cpus)
+			fprintf(out, "CPUs %s%s", cpus, tids.count ? "; " : "");
+	}
 	put_programs(out, &tids);
 	if (tids.count > 1)
 		fprintf(out, " (%zu tasks)", tids.count);
 	fclose(out);
 	return text;
-}
-
-static void add_line(const struct board *board, struct libscols_table *table, const struct row *row)
-{
-	char *workload __free(malloc) = describe_workload(board, row);
-	struct libscols_line *line = table_add_line(table);
-	int column = 0;
-
-	table_set(line, column++, "%s", format_watts(row->watts).text);
-	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
-		table_set(line, column++, "%s", format_watts(row->packages[p].watts).text);
-	table_set(line, column++, "%s", format_share(board, row).text);
-	table_set(line, column++, "%.1f", row->joules);
-	table_set(line, column++, "%s", row->name);
-	table_set(line, column, "%s", workload);
-}
-
-void print_batch(const struct board *board)
-{
-	const char *columns[MAX_PACKAGES + 6] = { ">WATTS" }, **column = columns + 1;
-
-	char *total __free(malloc) = describe_total(board);
-	struct libscols_table *table;
-	char titles[MAX_PACKAGES][16];
-
-	for (size_t p = 0; board->per_package && p < board->topology.count; p++) {
-		snprintf(titles[p], sizeof(titles[p]), ">S%d", board->topology.packages[p].id);
-		*column++ = titles[p];
-	}
-	*column++ = ">SHARE";
-	*column++ = ">JOULES";
-	*column++ = "GROUP";
-	*column = "WORKLOAD";
-	printf("%s   (" CORE_ONLY ")\n", total);
-	if (board->banner)
-		printf("! %s\n", board->banner);
-	table = table_new(stdout, columns, true);
-	for (size_t i = 0; i < board->nr_shown; i++)
-		add_line(board, table, board->shown[i]);
-	table_print(table);
 }

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIBAET_CONTEXT_H
+#define LIBAET_CONTEXT_H
+
+#include "util.h"
+
+#define RESCTRL_DIR	"/sys/fs/resctrl"
+#define SYSFS_DIR	"/sys/kernel/intel_aet"
+/* Below a mount. */
+#define INFO_DIR	"/info/PERF_PKG_MON"
+/* So that a mount, a group and a file below it fit in PATH_MAX. */
+#define MOUNT_SIZE	(PATH_MAX / 2)
+
+struct snapshot;
+struct sections;
+
+/* The groups that a reader cares for. A source may leave out the others. */
+struct selection {
+	char **paths;
+	size_t count;
+};
+
+/* Where counts come from. */
+struct source {
+	enum aet_source kind;
+	/* Add the events and the rows to an empty snapshot. NULL selects every group. */
+	int (*read)(const struct aet *aet, const struct selection *selection,
+		    struct snapshot *snapshot);
+};
+
+extern const struct source source_aetfs, source_linux;
+
+/* Only @sections changes. Nothing else is kept open, so the mount can be unmounted. */
+struct aet {
+	struct aet_info info;
+	const struct source *source;
+	char mount[MOUNT_SIZE];
+	bool totals;	/* the counter files hold totals: aetfs without "raw" */
+	struct sections *_Atomic sections;
+};
+
+void sections_close(struct sections *sections);
+
+#endif

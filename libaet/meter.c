@@ -1,0 +1,415 @@
+// SPDX-License-Identifier: MIT
+#include <x86intrin.h>
+
+#include "meter.h"
+#include "snapshot.h"
+#include "temporary.h"
+
+/* A core keeps its counts for up to 2 ms, and an aggregator then takes its own time. */
+#define CORE_DELAY_NS	(2 * NSEC_PER_MSEC)
+#define MIN_SETTLE_NS	(4 * NSEC_PER_MSEC)
+#define MAX_SETTLE_NS	(100 * NSEC_PER_MSEC)
+/* Linux's own driver shows no clock to wait for. */
+#define BLIND_SETTLE_NS	(10 * NSEC_PER_MSEC)
+#define ALL_PACKAGES	(-2)
+
+/* No core runs this many times faster than the time stamp counter. */
+#define MAX_TURBO	8
+/* CPU time that may be missing from it: a share, and what the kernel's clocks are off by. */
+#define MISSING_SHARE	0.05
+#define MISSING_NS	(10 * NSEC_PER_MSEC)
+/* The scheduler starts a task's clock as it wakes it, while its CPU may still be asleep. */
+#define WAKE_UP_NS	200000
+
+/* A count that has not come back: see aet_snapshot_delta(). */
+struct fall {
+	__u64 id, depth;
+	size_t package, event;
+};
+
+struct aggregator {
+	__u64 losses;
+	double clock;
+};
+
+struct meter {
+	struct aet_meter public;
+	const struct aet *aet;
+	struct aet_event events[AET_MAX_EVENTS];
+	struct aet_topology topology;
+	struct aet_count (*counts)[AET_MAX_EVENTS];	/* for each package */
+	struct aet_snapshot *last;
+	__u64 born_ns, born_tsc;
+
+	bool whole_machine;
+	struct selection selection;
+	__u64 *ids;	/* of the groups of the selection that were in the last snapshot */
+	size_t nr_ids;
+	struct fall *falls;
+	size_t nr_falls;
+
+	struct aet_regions *regions;
+	struct aggregator *aggregators;	/* of each region, at the last step */
+};
+
+static struct meter *private(const struct aet_meter *meter)
+{
+	return container_of(meter, struct meter, public);
+}
+
+static void flag_package(struct meter *meter, int id, enum aet_flag flag)
+{
+	for (size_t p = 0; p < meter->topology.count; p++) {
+		if (id != ALL_PACKAGES && id != meter->topology.packages[p].id)
+			continue;
+		for (size_t e = 0; e < meter->public.nr_events; e++)
+			meter->counts[p][e].flags |= flag;
+	}
+}
+
+static struct fall *find_fall(const struct meter *meter, __u64 id, size_t package, size_t event)
+{
+	for (struct fall *fall = meter->falls; fall && fall < meter->falls + meter->nr_falls;
+	     fall++) {
+		if (fall->id == id && fall->package == package && fall->event == event)
+			return fall;
+	}
+	return NULL;
+}
+
+static int add_step(struct meter *meter, const struct aet_snapshot *now,
+		    const struct aet_group *group, size_t package, size_t event)
+{
+	struct fall *fall = find_fall(meter, group->id, package, event);
+	struct aet_count *sum = &meter->counts[package][event], step;
+	__u64 depth = fall ? fall->depth : 0;
+
+	step = aet_snapshot_delta(meter->last, now, group, meter->topology.packages[package].id,
+				  meter->events[event].name, &depth);
+	sum->value += step.value;
+	sum->flags |= step.flags;
+	/* What was removed can read zero while nothing else is known. */
+	sum->known |= step.known && group->id != AET_REMOVED_ID;
+	if (depth && !fall) {
+		fall = append(&meter->falls, &meter->nr_falls, sizeof(*fall));
+		if (!fall)
+			return no_memory();
+	}
+	if (fall)
+		*fall = (struct fall){ group->id, depth, package, event };
+	return 0;
+}
+
+static bool is_counted(const struct meter *meter, const struct aet_snapshot *now,
+		       const struct aet_group *group)
+{
+	if (meter->whole_machine)
+		return group->exists || group->id == AET_REMOVED_ID;
+	for (size_t i = 0; i < meter->nr_ids; i++) {
+		const struct aet_group *head = aet_snapshot_find_id(now, meter->ids[i]);
+
+		if (head && (group == head || group->parent == head->id ||
+			     group->lender == head->id ||
+			     (group->id > head->id &&
+			      temporary_borrows_from(group->path, head->path))))
+			return true;
+	}
+	return false;
+}
+
+/* Whether a group that exists in @one is counted there and not in @other, or has vanished. */
+static bool some_strayed(const struct meter *meter, const struct aet_snapshot *one,
+			 const struct aet_snapshot *other, bool may_be_absent)
+{
+	const struct aet_group *group, *same;
+
+	for (size_t i = 0; (group = aet_snapshot_group(one, i)); i++) {
+		if (!group->exists || !is_counted(meter, one, group))
+			continue;
+		same = aet_snapshot_find_id(other, group->id);
+		if (same ? !meter->whole_machine && !is_counted(meter, other, same) :
+			   !may_be_absent && !(meter->whole_machine && other->totals))
+			return true;
+	}
+	return false;
+}
+
+static int add_steps(struct meter *meter, const struct aet_snapshot *now)
+{
+	const struct aet_group *group;
+	int err = 0;
+
+	for (size_t i = 0; i < meter->nr_ids; i++) {
+		group = aet_snapshot_find_id(now, meter->ids[i]);
+		if (!group || !group->exists || strcmp(now->epoch, meter->last->epoch))
+			meter->public.lost_group = true;
+	}
+	if (some_strayed(meter, meter->last, now, false) ||
+	    some_strayed(meter, now, meter->last, true))
+		flag_package(meter, ALL_PACKAGES, AET_UNMEASURED);
+	for (size_t i = 0; (group = aet_snapshot_group(now, i)); i++) {
+		if (!is_counted(meter, now, group))
+			continue;
+		for (size_t p = 0; p < meter->topology.count; p++) {
+			for (size_t e = 0; !err && e < meter->public.nr_events; e++)
+				err = add_step(meter, now, group, p, e);
+		}
+	}
+	return err;
+}
+
+static void check_aggregators(struct meter *meter, __u64 since_last_ns)
+{
+	const struct aet_region *region;
+
+	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++) {
+		struct aggregator was = meter->aggregators[i], *is = &meter->aggregators[i];
+
+		is->losses = aet_region_read_losses(region);
+		is->clock = aet_region_read_clock(region);
+		if (is->losses > was.losses)
+			flag_package(meter, region->package, AET_DATA_LOSS);
+		if (is->clock && is->clock == was.clock && since_last_ns > MAX_SETTLE_NS)
+			flag_package(meter, region->package, AET_STALE);
+	}
+}
+
+static int identify_enlisted(struct meter *meter)
+{
+	while (meter->nr_ids < meter->selection.count) {
+		const char *path = meter->selection.paths[meter->nr_ids];
+		const struct aet_group *group = aet_snapshot_find_path(meter->last, path);
+		__u64 *id = group ? append(&meter->ids, &meter->nr_ids, sizeof(*id)) : NULL;
+
+		if (id) {
+			*id = group->id;
+			continue;
+		}
+		if (group)
+			no_memory();
+		else
+			fail(ENOENT, "group %s was removed as the measurement began; try again",
+			     path);
+		while (meter->selection.count > meter->nr_ids)
+			free(meter->selection.paths[--meter->selection.count]);
+		return group ? -ENOMEM : -ENOENT;
+	}
+	return 0;
+}
+
+static int step(struct meter *meter, bool all)
+{
+	bool first = !meter->nr_ids && !meter->whole_machine;
+	struct aet_snapshot *now;
+	int err = snapshot_read(meter->aet, all ? NULL : &meter->selection, &now);
+
+	if (err)
+		return err;
+	err = add_steps(meter, now);
+	check_aggregators(meter, now->time - meter->last->time);
+	aet_snapshot_free(meter->last);
+	meter->last = now;
+	meter->public.time = now->time;
+	if (first) {
+		aet_meter_clear(&meter->public);
+		meter->public.since = now->time;
+	}
+	return err ?: identify_enlisted(meter);
+}
+
+int aet_meter_step(struct aet_meter *meter)
+{
+	return step(private(meter), private(meter)->whole_machine);
+}
+
+static int await_aggregators(struct meter *meter)
+{
+	double *clocks __free(malloc) = calloc(meter->regions->count, sizeof(*clocks));
+	__u64 deadline = clock_ns(CLOCK_MONOTONIC) + MAX_SETTLE_NS;
+	const struct aet_region *region;
+
+	if (!clocks)
+		return no_memory();
+	sleep_ns(CORE_DELAY_NS);
+	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++)
+		clocks[i] = aet_region_read_clock(region);
+	sleep_ns(MIN_SETTLE_NS - CORE_DELAY_NS);
+	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++) {
+		/* A clock at zero has never run: its die has no cores. */
+		while (clocks[i] && aet_region_read_clock(region) == clocks[i]) {
+			if (clock_ns(CLOCK_MONOTONIC) >= deadline) {
+				flag_package(meter, region->package, AET_STALE);
+				break;
+			}
+			sleep_ns(NSEC_PER_MSEC);
+		}
+	}
+	return 0;
+}
+
+int aet_meter_settle(struct aet_meter *meter)
+{
+	if (private(meter)->regions->count)
+		return await_aggregators(private(meter)) ?: aet_meter_step(meter);
+	sleep_ns(BLIND_SETTLE_NS);
+	return aet_meter_step(meter);
+}
+
+/* Of all packages. False if it is not counted, or a flag says already that it may be low. */
+static bool read_sound_sum(const struct meter *meter, const char *name, double *sum)
+{
+	size_t event = meter_find_event(&meter->public, name);
+
+	*sum = 0;
+	for (size_t p = 0; p < meter->topology.count; p++) {
+		struct aet_count count = aet_meter_count(&meter->public, p, event);
+
+		if (!count.known || count.flags)
+			return false;
+		*sum += count.value;
+	}
+	return true;
+}
+
+/* Reference cycles keep pace with the time stamp counter, unless core cycles show otherwise. */
+void aet_meter_check_cpu_time(struct aet_meter *public, __u64 cpu_ns, __u64 sleeps)
+{
+	struct meter *meter = private(public);
+	double per_ns = (double)(__rdtsc() - meter->born_tsc) /
+			(clock_ns(CLOCK_MONOTONIC) - meter->born_ns), reference, core;
+
+	if (read_sound_sum(meter, "unhalted_ref_cycles", &reference) &&
+	    read_sound_sum(meter, "unhalted_core_cycles", &core) && core <= MAX_TURBO * reference &&
+	    reference / per_ns + MISSING_NS + sleeps * WAKE_UP_NS < (1 - MISSING_SHARE) * cpu_ns)
+		flag_package(meter, ALL_PACKAGES, AET_INCOMPLETE);
+}
+
+size_t meter_find_event(const struct aet_meter *meter, const char *name)
+{
+	size_t event = 0;
+
+	while (event < meter->nr_events && strcmp(meter->events[event].name, name))
+		event++;
+	return event;
+}
+
+struct aet_count aet_meter_count(const struct aet_meter *meter, size_t package, size_t event)
+{
+	if (package >= meter->topology->count || event >= meter->nr_events)
+		return (struct aet_count){ .flags = AET_UNAVAILABLE };
+	return private(meter)->counts[package][event];
+}
+
+bool aet_meter_has_fallen(const struct aet_meter *public, size_t package, size_t event)
+{
+	const struct meter *meter = private(public);
+
+	for (size_t i = 0; i < meter->nr_falls; i++) {
+		const struct fall *fall = &meter->falls[i];
+
+		if (fall->depth && fall->package == package && fall->event == event)
+			return true;
+	}
+	return false;
+}
+
+void aet_meter_clear(struct aet_meter *meter)
+{
+	memset(private(meter)->counts, 0, meter->topology->count * sizeof(*private(meter)->counts));
+}
+
+int meter_enlist(struct aet_meter *meter, const char *path)
+{
+	struct selection *selection = &private(meter)->selection;
+	char *copy, **slot;
+
+	for (size_t i = 0; i < selection->count; i++) {
+		if (!strcmp(selection->paths[i], path))
+			return 0;
+	}
+	copy = strdup(path);
+	slot = copy ? append(&selection->paths, &selection->count, sizeof(*slot)) : NULL;
+	if (!slot) {
+		free(copy);
+		return no_memory();
+	}
+	*slot = copy;
+	return 0;
+}
+
+int aet_meter_add_group(struct aet_meter *meter, const char *path)
+{
+	int err;
+
+	if (path)
+		return meter_enlist(meter, path) ?: aet_meter_step(meter);
+	err = step(private(meter), true);
+	private(meter)->whole_machine |= !err;
+	return err;
+}
+
+void meter_forget_groups(struct aet_meter *public)
+{
+	struct meter *meter = private(public);
+
+	while (meter->selection.count)
+		free(meter->selection.paths[--meter->selection.count]);
+	meter->nr_ids = 0;
+	meter->nr_falls = 0;
+	public->lost_group = false;
+}
+
+static int start(struct meter *meter)
+{
+	int err = snapshot_read(meter->aet, &meter->selection, &meter->last) ?:
+		  aet_topology_read(meter->last, &meter->topology) ?:
+		  aet_regions_read(&meter->regions);
+
+	if (err)
+		return err;
+	if (!meter->last->nr_events)
+		return fail(ENODEV, "%s has no events; run 'aet doctor'", meter->aet->mount);
+	meter->public.nr_events = meter->last->nr_events;
+	memcpy(meter->events, meter->last->events, sizeof(meter->events));
+	meter->counts = calloc(meter->topology.count ?: 1, sizeof(*meter->counts));
+	meter->aggregators = calloc(meter->regions->count ?: 1, sizeof(*meter->aggregators));
+	return meter->counts && meter->aggregators ? 0 : no_memory();
+}
+
+int aet_meter_new(const struct aet *aet, struct aet_meter **result)
+{
+	struct meter *meter = calloc(1, sizeof(*meter));
+	int err;
+
+	*result = NULL;
+	if (!meter)
+		return no_memory();
+	meter->aet = aet;
+	meter->public.events = meter->events;
+	meter->public.topology = &meter->topology;
+	meter->born_ns = clock_ns(CLOCK_MONOTONIC);
+	meter->born_tsc = __rdtsc();
+	err = start(meter);
+	if (err)
+		aet_meter_free(&meter->public);
+	else
+		*result = &meter->public;
+	return err;
+}
+
+void aet_meter_free(struct aet_meter *public)
+{
+	struct meter *meter = public ? private(public) : NULL;
+
+	if (!meter)
+		return;
+	meter_forget_groups(public);
+	aet_snapshot_free(meter->last);
+	aet_regions_free(meter->regions);
+	free(meter->aggregators);
+	free(meter->counts);
+	free(meter->selection.paths);
+	free(meter->ids);
+	free(meter->falls);
+	free(meter);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LIBAET_METER_H
+#define LIBAET_METER_H
+
+#include "util.h"
+
+/* Count that group from the next step on, unless it is counted already. */
+int meter_enlist(struct aet_meter *meter, const char *path);
+void meter_forget_groups(struct aet_meter *meter);
+/* Its position, or the one past the last, which aet_meter_count() takes for unavailable. */
+size_t meter_find_event(const struct aet_meter *meter, const char *name);
+
+#endif

@@ -1,0 +1,376 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Sections of a program. Each begin and end is a boundary: the caller leaves its lane,
+ * waits for late counts, adds them to all the sections that are open there, and goes back.
+ */
+#include <math.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "context.h"
+#include "lane.h"
+#include "meter.h"
+
+struct total {
+	char *name;
+	struct aet_result sum;
+};
+
+struct sections {
+	struct lanes lanes;	/* its lock covers the rest too */
+	pid_t pid;
+	pthread_key_t own_lane;
+	struct aet_event events[AET_MAX_EVENTS];
+	size_t nr_events;
+	struct total *totals;
+	size_t nr_totals;
+};
+
+/* A thread must not be cancelled with the lock held, or between two groups. */
+static int lock(struct lanes *lanes)
+{
+	int cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	pthread_mutex_lock(&lanes->lock);
+	return cancel_state;
+}
+
+static void unlock(struct lanes *lanes, int cancel_state)
+{
+	pthread_mutex_unlock(&lanes->lock);
+	pthread_setcancelstate(cancel_state, NULL);
+}
+
+static void thread_ends(void *pointer)
+{
+	struct lane *lane = pointer;
+	int state;
+
+	if (container_of(lane->lanes, struct sections, lanes)->pid != getpid())
+		return;
+	state = lock(lane->lanes);
+	lane_yield(lane);
+	unlock(lane->lanes, state);
+}
+
+/* In the child of a fork(), the groups are the parent's, and the lock may be held for ever. */
+void sections_close(struct sections *sections)
+{
+	if (sections->pid != getpid())
+		return;
+	pthread_key_delete(sections->own_lane);
+	lanes_free(&sections->lanes);
+	while (sections->nr_totals)
+		free(sections->totals[--sections->nr_totals].name);
+	free(sections->totals);
+	pthread_mutex_destroy(&sections->lanes.lock);
+	free(sections);
+}
+
+/* This process's, or NULL for lack of memory. */
+static struct sections *sections_of(struct aet *aet)
+{
+	struct sections *seen = aet->sections, *made;
+
+	if (seen && seen->pid == getpid())
+		return seen;
+	made = calloc(1, sizeof(*made));
+	if (!made || pthread_key_create(&made->own_lane, thread_ends)) {
+		free(made);
+		return NULL;
+	}
+	made->pid = getpid();
+	made->lanes.aet = aet;
+	pthread_mutex_init(&made->lanes.lock, NULL);
+	if (atomic_compare_exchange_strong(&aet->sections, &seen, made))
+		return made;
+	sections_close(made);
+	return seen;
+}
+
+static struct total *find_total(const struct sections *sections, const char *name)
+{
+	for (size_t i = 0; i < sections->nr_totals; i++) {
+		if (!strcmp(sections->totals[i].name, name))
+			return &sections->totals[i];
+	}
+	return NULL;
+}
+
+/* The index of the total of that name, which is added if need be. */
+static int name_section(struct sections *sections, const char *name)
+{
+	struct total *total = find_total(sections, name);
+	char *copy;
+
+	if (total)
+		return total - sections->totals;
+	if (strnlen(name, AET_MAX_NAME + 1) > AET_MAX_NAME)
+		return fail(ENAMETOOLONG, "a section's name is too long; use at most %d bytes",
+			    AET_MAX_NAME);
+	if (sections->nr_totals == AET_MAX_SECTIONS)
+		return fail(E2BIG, "sections have %d names already; use one of those again",
+			    AET_MAX_SECTIONS);
+	copy = strdup(name);
+	total = copy ? append(&sections->totals, &sections->nr_totals, sizeof(*total)) : NULL;
+	if (!total) {
+		free(copy);
+		return no_memory();
+	}
+	total->name = copy;
+	return sections->nr_totals - 1;
+}
+
+static void add_result(struct aet_result *sum, const struct aet_result *part)
+{
+	sum->seconds += part->seconds;
+	sum->cpu_seconds += part->cpu_seconds;
+	sum->runs += part->runs;
+	sum->flags |= part->flags;
+	for (size_t i = 0; i < AET_MAX_EVENTS; i++)
+		sum->values[i] += part->values[i];
+}
+
+/* If a package is missing this is the sum of the others, and flagged. */
+static double read_value(const struct aet_meter *meter, const char *name, unsigned int *flags)
+{
+	bool known = false, fallen = false;
+	size_t event = meter_find_event(meter, name);
+	double sum = 0;
+
+	for (size_t p = 0; p < meter->topology->count; p++) {
+		struct aet_count count = aet_meter_count(meter, p, event);
+
+		sum += count.known ? aet_event_value(&meter->events[event], count.value) : 0;
+		known |= count.known;
+		fallen |= aet_meter_has_fallen(meter, p, event);
+		*flags |= count.flags;
+	}
+	return known && !fallen ? sum : NAN;
+}
+
+static struct moment now(void)
+{
+	struct moment moment = { .ns = clock_ns(CLOCK_MONOTONIC) };
+	struct rusage usage;
+
+	for (int scope = AET_THREAD; scope <= AET_PROCESS; scope++) {
+		moment.cpu_ns[scope] = clock_ns(scope == AET_THREAD ? CLOCK_THREAD_CPUTIME_ID :
+								      CLOCK_PROCESS_CPUTIME_ID);
+		getrusage(scope == AET_THREAD ? RUSAGE_THREAD : RUSAGE_SELF, &usage);
+		moment.sleeps[scope] = usage.ru_nvcsw;
+	}
+	return moment;
+}
+
+/* Another thread's boundary can have come after the @end, while its caller awaited the lock. */
+static __u64 between(__u64 start, __u64 end)
+{
+	return end > start ? end - start : 0;
+}
+
+/* Add what the lane has counted up to @moment to its open sections. The caller is left out. */
+static int pause_lane(struct sections *sections, struct lane *lane, struct moment moment, bool last)
+{
+	__u64 cpu_ns = between(lane->resumed.cpu_ns[lane->scope], moment.cpu_ns[lane->scope]);
+	__u64 sleeps = between(lane->resumed.sleeps[lane->scope], moment.sleeps[lane->scope]);
+	int robbed = lane_leave(lane, last), err;
+	struct aet_result part = {
+		.seconds = between(lane->resumed.ns, moment.ns) / 1e9,
+		.cpu_seconds = cpu_ns / 1e9,
+		.flags = robbed ? AET_INCOMPLETE : 0,
+	};
+
+	if (robbed < 0)
+		return robbed;
+	/* One thread's wait holds up no other. */
+	if (lane->scope == AET_THREAD)
+		pthread_mutex_unlock(&sections->lanes.lock);
+	err = aet_meter_settle(lane->meter);
+	if (lane->scope == AET_THREAD)
+		pthread_mutex_lock(&sections->lanes.lock);
+	if (err)
+		return err;
+	aet_meter_check_cpu_time(lane->meter, cpu_ns, sleeps);
+	for (size_t i = 0; i < sections->nr_events; i++)
+		part.values[i] = read_value(lane->meter, sections->events[i].name, &part.flags);
+	aet_meter_clear(lane->meter);
+	for (size_t i = 0; i < lane->depth; i++)
+		add_result(&lane->frames[i].sum, &part);
+	return 0;
+}
+
+static int resume_lane(struct lane *lane)
+{
+	int err = lane_enter(lane);
+
+	lane->resumed = now();
+	return err;
+}
+
+/* After a boundary, which failed if @err says so. The sections that stay open go on. */
+static int go_on(struct sections *sections, struct lane *lane, int err)
+{
+	if (lane->depth)
+		err = resume_lane(lane) ?: err;
+	for (size_t i = 0; err && i < lane->depth; i++)
+		lane->frames[i].sum.flags |= AET_INCOMPLETE;
+	if (lane->depth)
+		return err;
+	if (lane->scope == AET_THREAD)
+		pthread_setspecific(sections->own_lane, NULL);
+	lane_yield(lane);
+	return err;
+}
+
+static int claim(struct sections *sections, enum aet_scope scope, struct lane **lane)
+{
+	int err = lane_claim(&sections->lanes, scope, lane);
+
+	if (err)
+		return err;
+	if (!sections->nr_events) {
+		sections->nr_events = (*lane)->meter->nr_events;
+		memcpy(sections->events, (*lane)->meter->events, sizeof(sections->events));
+	}
+	if (scope == AET_THREAD && pthread_setspecific(sections->own_lane, *lane))
+		return no_memory();
+	return 0;
+}
+
+static int begin(struct sections *sections, const char *name, enum aet_scope scope,
+		 struct moment moment)
+{
+	struct lane *lane = scope == AET_THREAD ? pthread_getspecific(sections->own_lane) :
+						  sections->lanes.process;
+	int index = name_section(sections, name), err;
+
+	if (index < 0)
+		return index;
+	if (lane && lane->depth == AET_MAX_DEPTH)
+		return fail(E2BIG, "sections nest %d deep already; end one first", AET_MAX_DEPTH);
+	err = lane ? pause_lane(sections, lane, moment, false) : claim(sections, scope, &lane);
+	if (!lane)
+		return err;
+	err = err ?: resume_lane(lane);
+	if (err)
+		return go_on(sections, lane, err);
+	lane->frames[lane->depth++] = (struct frame){ .name = index, .sum.runs = 1 };
+	return 0;
+}
+
+int aet_begin(struct aet *aet, const char *name, enum aet_scope scope)
+{
+	struct moment moment = now();
+	struct sections *sections = sections_of(aet);
+	int state, err;
+
+	if (!sections)
+		return no_memory();
+	if (scope != AET_THREAD && scope != AET_PROCESS)
+		return fail(EINVAL, "%d is not a scope; use AET_THREAD or AET_PROCESS", scope);
+	state = lock(&sections->lanes);
+	err = begin(sections, name, scope, moment);
+	unlock(&sections->lanes, state);
+	return err;
+}
+
+static int check_result(const struct aet_result *result)
+{
+	if (result && result->size < offsetof(struct aet_result, values) + sizeof(result->values))
+		return fail(EINVAL, "the result has %zu bytes; set its size to its sizeof",
+			    result->size);
+	return 0;
+}
+
+static void fill_result(const struct sections *sections, const struct aet_result *sum,
+			struct aet_result *result)
+{
+	size_t size = result->size;
+
+	memset(result, 0, size);
+	*result = *sum;
+	result->size = size;
+	result->nr_events = sections->nr_events;
+	result->events = sections->events;
+	result->joules = NAN;
+	for (size_t i = 0; i < sections->nr_events; i++) {
+		if (!strcmp(sections->events[i].name, AET_ENERGY_EVENT))
+			result->joules = sum->values[i];
+	}
+	if (isnan(result->joules))
+		result->flags |= AET_UNAVAILABLE;
+}
+
+static bool is_innermost(const struct sections *sections, const struct lane *lane, const char *name)
+{
+	return lane && !strcmp(sections->totals[lane->frames[lane->depth - 1].name].name, name);
+}
+
+static int end(struct sections *sections, const char *name, struct aet_result *result,
+	       struct moment moment)
+{
+	struct lane *lane = pthread_getspecific(sections->own_lane);
+	struct frame *frame;
+	int err;
+
+	if (!is_innermost(sections, lane, name))
+		lane = sections->lanes.process;
+	if (!is_innermost(sections, lane, name))
+		return fail(EINVAL, "'%s' is not the innermost open section; %s", name,
+			    "end sections in reverse order, and a thread's in that thread");
+	err = pause_lane(sections, lane, moment, lane->depth == 1);
+	frame = &lane->frames[--lane->depth];
+	if (err)
+		frame->sum.flags |= AET_INCOMPLETE;
+	add_result(&sections->totals[frame->name].sum, &frame->sum);
+	if (result)
+		fill_result(sections, &frame->sum, result);
+	return go_on(sections, lane, err);
+}
+
+int aet_end(struct aet *aet, const char *name, struct aet_result *result)
+{
+	struct moment moment = now();
+	struct sections *sections = sections_of(aet);
+	int state, err = sections ? check_result(result) : no_memory();
+
+	if (err)
+		return err;
+	state = lock(&sections->lanes);
+	err = end(sections, name, result, moment);
+	unlock(&sections->lanes, state);
+	return err;
+}
+
+int aet_section_total(struct aet *aet, const char *name, struct aet_result *result)
+{
+	struct sections *sections = sections_of(aet);
+	int state, err = sections ? check_result(result) : no_memory();
+	const struct total *total;
+
+	if (err)
+		return err;
+	state = lock(&sections->lanes);
+	total = find_total(sections, name);
+	if (total)
+		fill_result(sections, &total->sum, result);
+	unlock(&sections->lanes, state);
+	return total ? 0 : fail(ENOENT, "no section is named '%s'; begin one first", name);
+}
+
+const char *aet_section_name(struct aet *aet, size_t index)
+{
+	struct sections *sections = sections_of(aet);
+	const char *name;
+	int state;
+
+	if (!sections)
+		return NULL;
+	state = lock(&sections->lanes);
+	name = index < sections->nr_totals ? sections->totals[index].name : NULL;
+	unlock(&sections->lanes, state);
+	return name;
+}

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MIT
+/* Which group a thread is in, and moving it. Any thread can be gone at any time. */
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "group.h"
+#include "temporary.h"
+
+static int compare_tids(const void *a, const void *b)
+{
+	return *(const pid_t *)a - *(const pid_t *)b;
+}
+
+void tids_sort(struct tids *tids)
+{
+	if (tids->count)
+		qsort(tids->all, tids->count, sizeof(pid_t), compare_tids);
+}
+
+int tids_hand_over(struct tids *tids, pid_t **result)
+{
+	*result = tids->all;
+	tids->all = NULL;
+	return tids->count;
+}
+
+static int no_such_task(pid_t tid)
+{
+	return fail(ESRCH, "there is no process %d; look it up with ps", tid);
+}
+
+int aet_group_of_task(pid_t tid, char *path)
+{
+	char *text __free(malloc) = tid ? read_file("/proc/%d/cpu_resctrl_groups", tid) :
+					  read_file("/proc/thread-self/cpu_resctrl_groups");
+	const char *control;
+	char *monitor;
+
+	if (!text && tid && (errno == ENOENT || errno == ESRCH))
+		return no_such_task(tid);
+	if (!text)
+		return fail(errno, "cannot read a task's cpu_resctrl_groups in /proc: %m; %s",
+			    "run 'aet doctor'");
+	/* Only a monitor group's name can have a newline, so the first one ends "res:". */
+	monitor = strstr(text, "\nmon:");
+	if (!monitor || strncmp(text, "res:", 4))
+		return fail(EPROTO, "cannot understand cpu_resctrl_groups in /proc; update aet");
+	*monitor = '\0';
+	monitor += strlen("\nmon:");
+	control = text + 4 + (text[4] == '/');
+	if (*monitor)
+		snprintf(path, AET_PATH_SIZE, "%s%s" MON_GROUPS "%s", *control ? "/" : "", control,
+			 monitor);
+	else
+		snprintf(path, AET_PATH_SIZE, "/%s", control);
+	return 0;
+}
+
+int group_add_task(const struct aet *aet, const char *path, pid_t tid)
+{
+	char file[PATH_MAX], number[16];
+	int length = sprintf(number, "%d\n", tid);
+	int fd = open(group_file(aet, path, "tasks", file), O_WRONLY | O_CLOEXEC);
+	int error = fd < 0 || TEMP_FAILURE_RETRY(write(fd, number, length)) < 0 ? errno : 0;
+	const char *cure = "run 'aet doctor'";
+
+	if (fd >= 0)
+		close(fd);
+	if (!error)
+		return 0;
+	if (error == ESRCH)
+		return no_such_task(tid);
+	if (error == EPERM || error == EACCES)
+		cure = "use sudo";
+	else if (error == EINVAL)
+		cure = "move it to that control group first";
+	errno = error;
+	return fail(error, "cannot move task %d to %s: %m; %s", tid ?: gettid(), path, cure);
+}
+
+int aet_group_join(const struct aet *aet, const char *path, pid_t tid)
+{
+	char from[AET_PATH_SIZE], from_control[AET_PATH_SIZE], control[AET_PATH_SIZE];
+	int err = path_check(path) ?: aet_group_of_task(tid, from);
+
+	if (err || !strcmp(from, path))
+		return err;
+	temporary_note_departure(aet, from, path);
+	aet_path_control(from, from_control);
+	aet_path_control(path, control);
+	if (strcmp(from_control, control))
+		err = group_add_task(aet, control, tid);
+	return err ?: group_add_task(aet, path, tid);
+}
+
+int group_read_tasks(const struct aet *aet, const char *path, struct tids *tids)
+{
+	char *text __free(malloc) = read_file("%s%s/tasks", aet->mount, path);
+
+	if (!text && errno != ENOENT && errno != ENODEV)
+		return fail(errno, "cannot read the tasks of %s: %m; run 'aet doctor'", path);
+	for (char *rest = text; rest;) {
+		pid_t tid = atoi(strsep(&rest, "\n")), *slot;
+
+		/* A task of another PID namespace can show as 0. */
+		if (tid <= 0)
+			continue;
+		slot = append(&tids->all, &tids->count, sizeof(tid));
+		if (!slot)
+			return no_memory();
+		*slot = tid;
+	}
+	return 0;
+}
+
+int aet_group_tasks(const struct aet *aet, const char *path, pid_t **result)
+{
+	struct tids tids __free(tids) = {}, theirs __free(tids) = {};
+	char **children __free(paths) = NULL;
+	int err = path_check(path) ?: group_read_tasks(aet, path, &tids);
+	size_t kept = 0;
+
+	*result = NULL;
+	if (!err && !aet_path_is_monitor(path))
+		err = group_list_monitors(aet, path, &children);
+	for (size_t i = 0; err >= 0 && children && children[i]; i++)
+		err = group_read_tasks(aet, children[i], &theirs);
+	if (err < 0)
+		return err;
+	tids_sort(&theirs);
+	for (size_t i = 0; i < tids.count; i++) {
+		if (!theirs.count ||
+		    !bsearch(&tids.all[i], theirs.all, theirs.count, sizeof(pid_t), compare_tids))
+			tids.all[kept++] = tids.all[i];
+	}
+	tids.count = kept;
+	return tids_hand_over(&tids, result);
+}

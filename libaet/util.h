@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+/* Errors, memory, small files, numbers and time. Only names that start with aet_ are exported. */
+#ifndef LIBAET_UTIL_H
+#define LIBAET_UTIL_H
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "aet.h"
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define BIT(n)			(1U << (n))
+#define NSEC_PER_MSEC		1000000ULL
+#define NSEC_PER_SEC		1000000000ULL
+
+#define __printf(string, first)	__attribute__((__format__(printf, string, first)))
+/* "char *text __free(malloc) = ..." is freed when it goes out of scope. */
+#define __free(kind)		__attribute__((__cleanup__(free_##kind)))
+
+#define container_of(pointer, type, member) \
+	((type *)((char *)(pointer) - offsetof(type, member)))
+
+static inline void free_malloc(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+static inline void free_dir(DIR **dir)
+{
+	if (*dir)
+		closedir(*dir);
+}
+
+/* Keep a message for aet_error(), and return -@code. Names go into it raw. */
+__printf(2, 3) int fail(int code, const char *format, ...);
+int no_memory(void);
+
+/*
+ * Lengthen an array that began as NULL by one zeroed element, and return that element
+ * or NULL: append(&rows, &nr_rows, sizeof(*rows)). Earlier elements may move.
+ */
+void *append(void *array, size_t *count, size_t size);
+
+/* A whole file without its last newline, to be freed; or NULL, with errno set. */
+__printf(1, 2) char *read_file(const char *path_format, ...);
+/* Decimal digits and nothing else. */
+bool parse_u64(const char *text, __u64 *value);
+
+__u64 clock_ns(clockid_t clock);
+void sleep_ns(__u64 ns);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All that one aet stat has. */
+#ifndef AET_STAT_SESSION_H
+#define AET_STAT_SESSION_H
+
+#include "report.h"
+
+struct session {
+	struct options options;
+	struct aet *aet;
+	struct gauge *gauges;		/* one for each group that is watched, or else one */
+	size_t nr_gauges;
+	struct aet_custody *custody;	/* for the first gauge; NULL if nothing is moved */
+	struct report report;
+	int signal_fd;
+	bool outlived_signal;		/* the only command caught it, and exited as it chose */
+};
+
+/* What may be taken into the custody at the start. */
+static inline unsigned int session_may_take(const struct session *session)
+{
+	return session->options.steal ? AET_TAKE_MONITORED | AET_TAKE_MEASURED : 0;
+}
+
+/* These add the series and their runs to the report, and return the status so far. */
+int run_commands(struct session *session);
+int watch_target(struct session *session);
+
+#endif
