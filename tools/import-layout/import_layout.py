@@ -2,8 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Print the layout file for one of Intel's per-RMID aggregator descriptions."""
 
+from __future__ import annotations
+
 import argparse
 import itertools
+import os
 import re
 import sys
 import textwrap
@@ -12,8 +15,6 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Iterator
-
-from lxml import etree  # type: ignore[import]
 
 # lxml comes without type information.
 Element = Any
@@ -25,7 +26,8 @@ MAX_ROWS = 4096
 MAX_EVENTS = 32
 MAX_FRACTION_BITS = 27
 MAX_DESCRIPTION = 255
-MAX_HZ = 2**32 - 1
+MAX_WORD = 31
+MAX_U32 = 2**32 - 1
 WORD = r"[a-z][a-z0-9_]{0,30}"
 
 KEYS = ("version", "guid", "kind", "rows", "timestamp_hz")
@@ -57,6 +59,11 @@ class Layout:
     events: list[Event]
 
 
+def printable(line: str) -> str:
+    """File names can hold anything, and are to reach a terminal as text."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
+
+
 def read_file(path: Path, limit: int) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit + 1)
@@ -67,10 +74,15 @@ def read_file(path: Path, limit: int) -> bytes:
 
 def parse_xml(path: Path) -> Element:
     """Parse this one file: the parser itself opens nothing and expands no entity."""
+    try:
+        from lxml import etree  # type: ignore[import]
+    except ImportError as error:
+        raise Refused("reading XML needs lxml: install the package python3-lxml") from error
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True,
                              remove_comments=True, remove_pis=True)
     try:
-        return etree.fromstring(read_file(path, MAX_XML_BYTES), parser, base_url=path.name)
+        return etree.fromstring(read_file(path, MAX_XML_BYTES), parser,
+                                base_url=printable(path.name))
     except etree.XMLSyntaxError as error:
         raise Refused(f"{path}: this is not well-formed XML: {error.msg}") from error
 
@@ -92,7 +104,8 @@ def read_types(root: Element, folder: Path) -> dict[str, Element]:
     if entities:
         name = entities[0].system_url or ""
         sibling = folder / name
-        if not re.fullmatch(r"[\w .+-]+", name) or sibling.resolve().parent != folder.resolve():
+        home = os.path.dirname(os.path.realpath(sibling))
+        if not re.fullmatch(r"[\w .+-]+", name) or home != os.path.realpath(folder):
             raise refuse(root, f"the include {name!r} is not a file in the same folder")
         if not sibling.is_file():
             raise refuse(root, f"it includes {name!r}; put that file in the same folder")
@@ -203,9 +216,9 @@ def read_clock(status: list[Element]) -> int:
                                          text(word.find("{*}sample"), "description").lower()):
             if name.endswith("TIMESTAMP"):
                 rates.add(int(Decimal(number) * HERTZ[prefix]))
-    if len(rates) != 1 or not 1 <= min(rates) <= MAX_HZ:
+    if len(rates) != 1 or not 1 <= min(rates) <= MAX_U32:
         raise refuse(status[-1], "the timestamps' descriptions must give one rate, such as 25MHz, "
-                                 f"from 1 to {MAX_HZ} Hz; found {sorted(rates) or 'none'}")
+                                 f"from 1 to {MAX_U32} Hz; found {sorted(rates) or 'none'}")
     return rates.pop()
 
 
@@ -216,7 +229,7 @@ def guid_text(guid: str) -> str | None:
 
 def import_xml(path: Path) -> Layout:
     root = parse_xml(path)
-    if (tag := etree.QName(root).localname) != "Aggregator":
+    if (tag := root.tag.rpartition("}")[2]) != "Aggregator":
         raise refuse(root, f"this is <{tag}>, not <Aggregator>: name the *_aggregator.xml file")
     if not (guid := guid_text(text(root, "uniqueid"))):
         raise refuse(root, f"<uniqueid> {text(root, 'uniqueid')!r} is not a 32-bit GUID")
@@ -232,29 +245,97 @@ def import_xml(path: Path) -> Layout:
     return Layout(dict(zip(KEYS, ("1", guid, kind, str(rows), str(hertz)))), events)
 
 
+class LayoutLine:
+    """The words of one line, taken as the module's events/layout.c takes them."""
+
+    def __init__(self, line: bytes) -> None:
+        if bad := re.search(rb"[^\t -~]", line):
+            raise Refused(f"byte 0x{bad[0].hex()} is not printable ASCII")
+        self.words = line.decode().split()
+
+    def word(self, what: str) -> str:
+        if not self.words:
+            raise Refused(f"{what} is missing")
+        if len(self.words[0]) > MAX_WORD:
+            raise Refused(f"{what} is longer than {MAX_WORD} characters")
+        return self.words.pop(0).lower()
+
+    def matching(self, what: str, pattern: str, expected: str) -> str:
+        if not re.fullmatch(pattern, word := self.word(what)):
+            raise Refused(f"{what} is '{word}', expected {expected}")
+        return word
+
+    def number(self, what: str, low: int, high: int) -> int:
+        word = self.word(what)
+        if not re.fullmatch(r"\+?[0-9]+", word) or not low <= int(word) <= high:
+            raise Refused(f"{what} is '{word}', expected a number from {low} to {high}")
+        return int(word)
+
+    def setting(self, key: str) -> str:
+        if key == "guid":
+            guid = self.matching(key, r"\+?(0x)?0*[0-9a-f]{1,8}", "32 bits in hexadecimal")
+            return f"0x{int(guid, 16):08x}"
+        if key == "kind":
+            return self.matching(key, "energy|perf", "energy or perf")
+        value = self.number(key, 1, MAX_ROWS if key == "rows" else MAX_U32)
+        if key == "version" and value != 1:
+            raise Refused(f"version is {value}, but this module reads only version 1")
+        return str(value)
+
+    def event(self) -> Event:
+        name, unit = (self.matching(what, WORD, "a letter and then letters, digits or _")
+                      for what in ("the event's name", "the unit"))
+        bits = self.number("fraction bits", 0, MAX_FRACTION_BITS)
+        description = " ".join(self.words)
+        if not description:
+            raise Refused("the description is missing")
+        if len(description) > MAX_DESCRIPTION:
+            raise Refused(f"the description is longer than {MAX_DESCRIPTION} characters")
+        return Event(name, unit, bits, description)
+
+    def add_to(self, layout: Layout) -> None:
+        key = self.word("the key")
+        if key not in (*KEYS, "event"):
+            raise Refused(f"unknown key '{key}'")
+        if key != "version" and not layout.settings:
+            raise Refused(f"found '{key}', expected 'version' first")
+        if key in layout.settings:
+            raise Refused(f"'{key}' appears twice")
+        if key != "event":
+            layout.settings[key] = self.setting(key)
+            if self.words and not self.words[0].startswith("#"):
+                raise Refused(f"'{key}' takes one value")
+            return
+        if len(layout.events) == MAX_EVENTS:
+            raise Refused(f"there are more than {MAX_EVENTS} events")
+        event = self.event()
+        if any(other.name == event.name for other in layout.events):
+            raise Refused(f"event '{event.name}' appears twice")
+        layout.events.append(event)
+
+
 def read_layout(path: Path) -> Layout:
-    layout = Layout({}, [])
+    """Take what the module takes, and refuse the rest in the module's words."""
     content = read_file(path, MAX_LAYOUT_BYTES).removeprefix(b"\xef\xbb\xbf")
-    for number, raw in enumerate(content.splitlines(), 1):
-        line = raw.decode("ascii", "backslashreplace").lower()
-        match line.split():
-            case []:
-                pass
-            case [first, *_] if first.startswith("#"):
-                pass
-            case ["event", name, unit, bits, _, *_] if re.fullmatch("[0-9]{1,9}", bits):
-                layout.events.append(Event(name, unit, int(bits), ""))
-            case [key, value] if key in KEYS and key not in layout.settings:
-                layout.settings[key] = key == "guid" and guid_text(value) or value.lstrip("0")
-            case _:
-                raise Refused(f"{path}:{number}: {line[:60]!r} is not an event or a new setting")
+    layout, number = Layout({}, []), 1
+    try:
+        if b"\0" in content:
+            raise Refused("the file has NUL bytes; save it as ASCII or UTF-8")
+        for number, line in enumerate(content.splitlines(), 1):
+            if line.lstrip(b" \t")[:1] not in (b"", b"#"):
+                LayoutLine(line).add_to(layout)
+        missing = [key for key in KEYS if key not in layout.settings]
+        if missing or not layout.events:
+            raise Refused(f"the file ends with no '{[*missing, 'event'][0]}' line")
+    except Refused as reason:
+        raise Refused(f"{path}:{number}: {reason}") from None
     return layout
 
 
 def differences(layout: Layout, xml: Layout) -> Iterator[str]:
     for key in KEYS:
-        if layout.settings.get(key) != xml.settings[key]:
-            yield f"{key} is {layout.settings.get(key)!a}, but the XML has {xml.settings[key]}"
+        if layout.settings[key] != xml.settings[key]:
+            yield f"{key} is {layout.settings[key]!a}, but the XML has {xml.settings[key]}"
     for index, (ours, theirs) in enumerate(itertools.zip_longest(layout.events, xml.events)):
         if ours != theirs:
             yield f"event {index} is {str(ours or 'missing')!a}, but the XML has {theirs or 'none'}"
@@ -274,22 +355,23 @@ def print_layout(layout: Layout) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, epilog="The exit status is 1 if "
-                                     "--check finds a difference, and 2 if a file is refused.")
+                                     "--check finds a difference, and 2 for any other failure.")
     parser.add_argument("xml", metavar="AGGREGATOR.xml", type=Path)
     parser.add_argument("--check", metavar="LAYOUT", type=Path,
                         help="compare this layout file with the XML instead, descriptions aside")
     arguments = parser.parse_args()
     try:
         layout = import_xml(arguments.xml)
-        if not arguments.check:
+        found = []
+        if arguments.check:
+            found = list(differences(read_layout(arguments.check), layout))
+            for line in found or [f"agrees with {arguments.xml}"]:
+                print(printable(f"{arguments.check}: {line}"))
+        else:
             print_layout(layout)
-            return 0
-        found = list(differences(read_layout(arguments.check), layout))
     except (Refused, OSError) as error:
-        print(f"{parser.prog}: {error}", file=sys.stderr)
+        print(printable(f"{parser.prog}: {error}"), file=sys.stderr)
         return 2
-    for line in found or [f"agrees with {arguments.xml}"]:
-        print(f"{arguments.check}: {line}")
     return 1 if found else 0
 
 
