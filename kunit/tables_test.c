@@ -33,6 +33,7 @@ struct bytes {
 	struct found found[4];
 	unsigned int nr_found;
 	char complaint[AET_REASON_SIZE];
+	u32 passed_over;
 };
 
 static struct bytes *bytes_of(struct aet_function *function)
@@ -72,6 +73,11 @@ static void complain(struct aet_function *function, const char *reason)
 	strscpy(bytes_of(function)->complaint, reason, AET_REASON_SIZE);
 }
 
+static void pass_over(struct aet_function *function, u32 feature)
+{
+	bytes_of(function)->passed_over = feature;
+}
+
 #define PUT(array, offset, ...) \
 	memcpy(&(array)[(offset) / 4], (u32[]){ __VA_ARGS__ }, sizeof((u32[]){ __VA_ARGS__ }))
 
@@ -88,6 +94,7 @@ static int good_function(struct kunit *test)
 		.bar_size = { BAR_BYTES, 0, BAR_BYTES },
 		.found = found,
 		.complain = complain,
+		.pass_over = pass_over,
 	};
 	b->test = test;
 	test->priv = b;
@@ -226,7 +233,7 @@ static const struct bad_case {
 	{ "short TPMI information", TABLES, TPMI + 8, 0x00020181, ALL, "too short" },
 	{ "TPMI information past its BAR", TABLES, TPMI + 12, 127, ALL, "past the end" },
 	{ "TPMI version 1.0", TABLES, TPMI_INFO, 0x20, ALL, "major version 1, expected 0" },
-	{ "feature id 200", TABLES, FEATURES + 4, 200, FEATURE, "feature id 200 is unknown" },
+	{ "feature id 200", TABLES, FEATURES + 4, 200, FEATURE, "" },
 	{ "feature past its BAR", TABLES, FEATURES + 8, BAR_BYTES, FEATURE, "past the end" },
 	{ "feature's low offset bits", TABLES, FEATURES + 8, 0xf4, FEATURE, "a multiple of 8" },
 	{ "feature of access type 2", TABLES, FEATURES, 0x7002, FEATURE, "access type 2" },
@@ -256,6 +263,7 @@ static void bad_table(struct kunit *test)
 		EXPECT_CONTAINS(test, b->complaint, c->reason);
 		KUNIT_EXPECT_EQ(test, !b->complaint[0], !c->reason[0]);
 		KUNIT_EXPECT_EQ(test, b->found[0].info.kind, AET_UNLISTED);
+		KUNIT_EXPECT_EQ(test, b->passed_over, c->offset == FEATURES + 4 ? c->word : 0);
 	} else {
 		EXPECT_CONTAINS(test, b->found[0].info.fault, c->reason);
 	}

@@ -13,6 +13,7 @@
 #include <linux/pm_runtime.h>
 #include <linux/workqueue.h>
 
+#include "pmt/features.h"
 #include "pmt/tables.h"
 
 struct pci_function {
@@ -32,6 +33,9 @@ MODULE_DEVICE_TABLE(pci, oobmsm_ids);
 static struct aet_machine *machine;
 static DEFINE_MUTEX(functions_lock);
 static LIST_HEAD(functions);
+/* Only ever added to. */
+static u32 other_features[AET_MAX_ENTRIES];
+static unsigned int nr_other_features;
 
 static struct pci_function *to_pci_function(struct aet_function *tables)
 {
@@ -64,6 +68,27 @@ static int found(struct aet_function *tables, struct aet_region_info *info, unsi
 static void complain(struct aet_function *tables, const char *reason)
 {
 	pr_warn("%s: refused: %s\n", pci_name(to_pci_function(tables)->pdev), reason);
+}
+
+static void pass_over(struct aet_function *tables, u32 feature)
+{
+	lockdep_assert_held(&functions_lock);
+	for (unsigned int i = 0; i < nr_other_features; i++) {
+		if (other_features[i] == feature)
+			return;
+	}
+	if (nr_other_features == ARRAY_SIZE(other_features))
+		return;
+	other_features[nr_other_features] = feature;
+	/* Pairs with aet_pmt_other_features(). */
+	smp_store_release(&nr_other_features, nr_other_features + 1);
+}
+
+unsigned int aet_pmt_other_features(const u32 **ids)
+{
+	*ids = other_features;
+	/* Pairs with pass_over(). */
+	return smp_load_acquire(&nr_other_features);
 }
 
 static int map_bars(struct pci_function *function)
@@ -115,6 +140,7 @@ static int attach(struct pci_dev *pdev)
 			.read_bar = read_bar,
 			.found = found,
 			.complain = complain,
+			.pass_over = pass_over,
 		},
 		.pdev = pdev,
 	};

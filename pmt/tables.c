@@ -41,7 +41,6 @@
 
 #define FEATURE_RMID_PERF	0x3
 #define FEATURE_RMID_ENERGY	0xb
-#define FEATURE_LAST		0xb
 #define FEATURE_ATTR_WORDS	GENMASK(7, 0)
 #define FEATURE_GUIDS		GENMASK(15, 8)
 #define FEATURE_RMIDS		GENMASK(15, 0)	/* of the second attribute */
@@ -223,10 +222,10 @@ static int read_feature(struct parser *p, const struct table *table, u32 entry)
 
 	if (entry_is_unused(header) || FIELD_GET(ENTRY_VERSION, header))
 		return 0;
-	if (id > FEATURE_LAST)
-		return fault(p, "feature id %u is unknown, expected at most %u", id, FEATURE_LAST);
-	if (id != FEATURE_RMID_ENERGY && id != FEATURE_RMID_PERF)
+	if (id != FEATURE_RMID_ENERGY && id != FEATURE_RMID_PERF) {
+		f->pass_over(f, id);
 		return 0;
+	}
 	if (feature->seen)
 		return fault(p, "feature 0x%x appears twice", id);
 	feature->seen = true;

@@ -18,6 +18,7 @@
  * @found: takes each telemetry region. Unless it has a fault, it lies whole and
  *	8-byte aligned at @offset in @bar. An error ends the parse.
  * @complain: takes a fault that belongs to no one region
+ * @pass_over: takes the id of each feature that is not per RMID
  */
 struct aet_function {
 	u32 (*read_config)(struct aet_function *function, u32 offset);
@@ -26,6 +27,7 @@ struct aet_function {
 	int (*found)(struct aet_function *function, struct aet_region_info *info,
 		     unsigned int bar, u64 offset);
 	void (*complain)(struct aet_function *function, const char *reason);
+	void (*pass_over)(struct aet_function *function, u32 feature);
 };
 
 bool aet_tables_have_features(struct aet_function *function);

@@ -5,6 +5,7 @@
  */
 #include <linux/slab.h>
 
+#include "pmt/features.h"
 #include "sysfs/tree.h"
 
 struct aet_machine *aet_sysfs_machine;
@@ -104,7 +105,21 @@ static ssize_t rescan_store(struct kobject *kobj, struct kobj_attribute *attr, c
 	return aet_machine_rescan(aet_sysfs_machine) ?: count;
 }
 
+static ssize_t other_features_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	const u32 *ids;
+	unsigned int count = aet_pmt_other_features(&ids);
+	int length = 0;
+
+	for (unsigned int i = 0; i < count; i++)
+		length += sysfs_emit_at(buf, length, "%s0x%x", i ? " " : "", ids[i]);
+	return length + sysfs_emit_at(buf, length, "\n");
+}
+
 static struct kobj_attribute rescan_attr = __ATTR_WO(rescan);
+static struct kobj_attribute other_features_attr = __ATTR_RO(other_features);
+static struct attribute *top_attrs[] = { &rescan_attr.attr, &other_features_attr.attr, NULL };
+static const struct attribute_group top_files = { .attrs = top_attrs };
 
 static int update_events(struct aet_machine *machine)
 {
@@ -156,7 +171,7 @@ int aet_sysfs_init(struct aet_machine *machine)
 	rmids_dir = aet_dir_create(&top_dir->kobj, NULL, NULL, "rmids");
 	if (events_dir && regions_dir && rmids_dir)
 		err = aet_machine_watch(machine, &watcher) ?:
-		      sysfs_create_file(&top_dir->kobj, &rescan_attr.attr);
+		      sysfs_create_group(&top_dir->kobj, &top_files);
 	if (err)
 		aet_sysfs_exit();
 	return err;
@@ -165,7 +180,7 @@ int aet_sysfs_init(struct aet_machine *machine)
 void aet_sysfs_exit(void)
 {
 	aet_machine_unwatch(aet_sysfs_machine, &watcher);
-	/* Not under the machine's lock: the readers that this waits for may want it. */
+	/* Not under the machine's lock: a rescan that this waits for may want it. */
 	aet_dir_destroy_from(top_dir);
 	aet_sysfs_forget_rmids();
 }

@@ -50,6 +50,11 @@ static void complain(struct aet_function *function, const char *reason)
 	assert(*reason);
 }
 
+static void pass_over(struct aet_function *function, u32 feature)
+{
+	assert(feature != 0x3 && feature != 0xb);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct aet_function function = {
@@ -57,6 +62,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		.read_bar = read_bar,
 		.found = found,
 		.complain = complain,
+		.pass_over = pass_over,
 	};
 
 	input = data;
