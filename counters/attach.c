@@ -21,6 +21,7 @@ static struct aet_region *get_region(struct aet_machine *machine,
 	region = kzalloc(sizeof(*region), GFP_KERNEL);
 	if (!region)
 		return ERR_PTR(-ENOMEM);
+	spin_lock_init(&region->lock);
 	region->state = AET_ABSENT;
 	list_add_tail(&region->node, &machine->regions);
 	WRITE_ONCE(machine->nr_regions, machine->nr_regions + 1);
@@ -48,12 +49,15 @@ static int attach(struct aet_machine *machine, const struct aet_region_info *inf
 		return aet_region_refuse(machine, region,
 					 "it came back with another GUID, package or RMID count");
 
+	spin_lock(&region->lock);
 	region->info = *info;
 	if (info->kind == AET_UNLISTED) {
 		region->info.kind = layout->kind;
 		strscpy(region->info.fault, "no good feature table says how many RMIDs it tracks",
 			sizeof(region->info.fault));
 	}
+	spin_unlock(&region->lock);
+	region->attached = true;
 	return aet_region_match(machine, region);
 }
 
@@ -84,25 +88,26 @@ void aet_region_detach(struct aet_machine *machine, const char *device)
 	list_for_each_entry(region, &machine->regions, node) {
 		if (strcmp(region->info.device, device))
 			continue;
+		aet_region_set_state(region, AET_ABSENT,
+				     "its device was removed or has another driver");
 		aet_region_stop(region);
+		region->attached = false;
 		region->info.base = NULL;
 		region->info.pdev = NULL;
-		region->state = AET_ABSENT;
-		strscpy(region->reason, "its device was removed or has another driver",
-			sizeof(region->reason));
 	}
 	mutex_unlock(&machine->lock);
 }
 
-/* Look again for the layout files of unknown GUIDs. */
+/* Read again the layout files that serve no region yet. */
 int aet_machine_rescan(struct aet_machine *machine)
 {
 	struct aet_region *region;
 	int err = 0;
 
 	mutex_lock(&machine->lock);
+	aet_catalog_forget_unused(&machine->catalog);
 	list_for_each_entry(region, &machine->regions, node) {
-		if (region->state == AET_UNKNOWN && !err)
+		if (region->attached && !region->base && !err)
 			err = aet_region_match(machine, region);
 	}
 	err = aet_machine_notify(machine) ?: err;

@@ -31,12 +31,13 @@ struct aet_machine_config {
 /**
  * struct aet_machine - all regions and events
  * @config: as given
- * @lock: covers every change. Nests outside a package's lock.
+ * @lock: covers every change. It is held while layout files are read, so no
+ *	reader takes it. Nests outside a region's lock and a package's.
  * @catalog: layouts by GUID
  * @watchers: views to call, under @lock, after a change
  * @regions: every per-RMID region seen, oldest first
  * @nr_regions: their number
- * @nr_events: ids given out, each to the first event of its name
+ * @nr_events: ids given out, each to the first served event of its name
  * @events: by id
  * @energy: those that came with an energy layout
  * @served: the events that some region serves, or has served
@@ -45,7 +46,7 @@ struct aet_machine_config {
  * @nr_packages: how many packages there are
  * @packages: in order of id
  *
- * Regions, layouts and ids are only ever added. So whoever has an id from
+ * Regions, ids and their layouts are only ever added. So whoever has an id from
  * aet_machine_served() may use @events, and read @packages, with no lock.
  */
 struct aet_machine {

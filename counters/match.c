@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Matching a region with a layout by its GUID. It is checked, and then either
- * served or kept with the reason why not.
+ * served or kept with the reason why not. Until a region is served, nothing
+ * points into its layout, which a rescan may therefore replace.
  */
 #include "counters/match.h"
 
@@ -23,13 +24,16 @@ static __printf(4, 5) int set_state(struct aet_machine *machine, struct aet_regi
 				    enum aet_region_state state, const char *format, ...)
 {
 	const struct aet_region_info *info = &region->info;
+	char reason[AET_REASON_SIZE];
 	va_list args;
 
-	region->state = state;
 	va_start(args, format);
-	vsnprintf(region->reason, sizeof(region->reason), format, args);
+	vsnprintf(reason, sizeof(reason), format, args);
 	va_end(args);
+	if (state == region->state && !strcmp(reason, region->reason))
+		return 0;
 
+	aet_region_set_state(region, state, reason);
 	if (state == AET_REFUSED)
 		pr_warn("%s-%u: refused: %s\n", info->device, info->index, region->reason);
 	else if (state != AET_DISABLED && !was_reported(machine, region))
@@ -40,6 +44,30 @@ static __printf(4, 5) int set_state(struct aet_machine *machine, struct aet_regi
 int aet_region_refuse(struct aet_machine *machine, struct aet_region *region, const char *reason)
 {
 	return set_state(machine, region, AET_REFUSED, "%s", reason);
+}
+
+/* Refuse @region for disagreeing with @layout, where either may be wrong. */
+static int refuse_misfit(struct aet_machine *machine, struct aet_region *region,
+			 const struct aet_layout *layout, const char *reason)
+{
+	if (!aet_catalog_is_file(layout))
+		return aet_region_refuse(machine, region, reason);
+	return set_state(machine, region, AET_REFUSED, "%s; check the layout file 0x%08x.layout",
+			 reason, layout->guid);
+}
+
+/* Whether @layout is of the kind and size that firmware gives. If not, say why. */
+static bool describes(const struct aet_layout *layout, const struct aet_region_info *info,
+		      char *reason)
+{
+	if (info->kind != layout->kind) {
+		scnprintf(reason, AET_REASON_SIZE, "it is listed as %s, expected %s",
+			  aet_kind_name(info->kind), aet_kind_name(layout->kind));
+		return false;
+	}
+	scnprintf(reason, AET_REASON_SIZE, "it has %u bytes, expected %u for GUID 0x%08x",
+		  info->size, aet_layout_size(layout), info->guid);
+	return info->size == aet_layout_size(layout);
 }
 
 static int find_event(const struct aet_machine *machine, const char *name)
@@ -81,29 +109,47 @@ static bool events_fit(const struct aet_machine *machine, const struct aet_layou
 	return needed <= AET_MAX_EVENTS;
 }
 
-/* From here on, @package has none of @layout's events unless @region is served. */
-static void join_package(struct aet_machine *machine, struct aet_region *region,
-			 const struct aet_layout *layout, struct aet_package *package)
+/* From here on, @region's package has none of its layout's events unless it is served. */
+static void join_package(struct aet_machine *machine, struct aet_region *region)
 {
+	const struct aet_layout *layout = aet_catalog_find(&machine->catalog, region->info.guid);
+	struct aet_package *package = aet_machine_package(machine, region->info.package);
 	unsigned long flags;
+	u32 events = 0;
 
+	if (region->followers || !layout || !package)
+		return;
 	for (unsigned int i = 0; i < layout->nr_events; i++) {
 		int id = find_event(machine, layout->events[i].name);
 
-		if (id < 0) {
-			id = machine->nr_events++;
-			machine->events[id] = &layout->events[i];
-			if (layout->kind == AET_ENERGY)
-				WRITE_ONCE(machine->energy, machine->energy | BIT(id));
+		if (id >= 0) {
+			events |= BIT(id);
+			region->column[id] = i;
 		}
-		region->events |= BIT(id);
-		region->column[id] = i;
 	}
-	region->layout = layout;
-	region->package = package;
 	flags = aet_package_lock(package);
-	list_add_tail(&region->in_package, &package->regions);
+	if (!region->package)
+		list_add_tail(&region->in_package, &package->regions);
+	region->package = package;
+	region->events = events;
 	aet_package_unlock(package, flags);
+}
+
+/* Give ids to @layout's new events, and learn which other regions their sums need. */
+static void adopt_layout(struct aet_machine *machine, const struct aet_layout *layout)
+{
+	struct aet_region *region;
+
+	aet_catalog_keep(layout);
+	for (unsigned int i = 0; i < layout->nr_events; i++) {
+		if (find_event(machine, layout->events[i].name) >= 0)
+			continue;
+		if (layout->kind == AET_ENERGY)
+			WRITE_ONCE(machine->energy, machine->energy | BIT(machine->nr_events));
+		machine->events[machine->nr_events++] = &layout->events[i];
+	}
+	list_for_each_entry(region, &machine->regions, node)
+		join_package(machine, region);
 }
 
 /* Why @region cannot be served beside the others of its package, or NULL. */
@@ -125,10 +171,10 @@ static const char *find_clash(const struct aet_region *region)
 	return NULL;
 }
 
-static int serve(struct aet_machine *machine, struct aet_region *region)
+static int serve(struct aet_machine *machine, struct aet_region *region,
+		 const struct aet_layout *layout)
 {
 	const struct aet_region_info *info = &region->info;
-	const struct aet_layout *layout = region->layout;
 	u32 rows = min3(layout->rows, info->num_rmids, machine->config.cpu_rmids);
 	bool too_few = info->num_rmids < layout->rows;
 	const char *clash = find_clash(region);
@@ -143,17 +189,18 @@ static int serve(struct aet_machine *machine, struct aet_region *region)
 				 info->num_rmids, layout->rows, aet_kind_name(info->kind));
 	if (!rows)
 		return set_state(machine, region, AET_REFUSED, "it tracks no RMID");
-	err = aet_region_start(region, rows);
+	adopt_layout(machine, layout);
+	err = aet_region_start(region, layout, rows);
 	if (err)
 		return err;
 
-	region->state = AET_ACTIVE;
-	region->reason[0] = '\0';
 	if (too_few) {
 		WRITE_ONCE(region->package->forced, true);
 		set_state(machine, region, AET_FORCED,
 			  "tracks only %u RMIDs of %u, so its counts may be wrong",
 			  info->num_rmids, layout->rows);
+	} else {
+		aet_region_set_state(region, AET_ACTIVE, "");
 	}
 	WRITE_ONCE(machine->num_rmids, min(machine->num_rmids, rows));
 	machine->max_rmids = max(machine->max_rmids, rows);
@@ -166,7 +213,6 @@ static int serve(struct aet_machine *machine, struct aet_region *region)
 int aet_region_match(struct aet_machine *machine, struct aet_region *region)
 {
 	struct aet_region_info *info = &region->info;
-	struct aet_package *package = aet_machine_package(machine, info->package);
 	const struct aet_layout *layout = aet_catalog_find(&machine->catalog, info->guid);
 	bool disabled = aet_selection_has(&machine->config.disable, info->kind, info->guid);
 	char reason[AET_REASON_SIZE];
@@ -183,25 +229,20 @@ int aet_region_match(struct aet_machine *machine, struct aet_region *region)
 			return set_state(machine, region, AET_UNKNOWN, "no layout: %s", reason);
 		layout = aet_catalog_find(&machine->catalog, info->guid);
 	}
-	if (layout && package && !region->package) {
-		if (!events_fit(machine, layout, reason))
-			return aet_region_refuse(machine, region, reason);
-		join_package(machine, region, layout, package);
-	}
+	join_package(machine, region);
 
 	if (disabled)
 		return set_state(machine, region, AET_DISABLED, "disable= names it");
 	if (info->fault[0])
 		return aet_region_refuse(machine, region, info->fault);
-	if (!package)
+	if (!region->package)
 		return set_state(machine, region, AET_REFUSED, "package %d does not exist",
 				 info->package);
-	if (info->kind != layout->kind)
-		return set_state(machine, region, AET_REFUSED, "it is listed as %s, expected %s",
-				 aet_kind_name(info->kind), aet_kind_name(layout->kind));
-	if (info->size != aet_layout_size(layout))
-		return set_state(machine, region, AET_REFUSED,
-				 "it has %u bytes, expected %u for GUID 0x%08x",
-				 info->size, aet_layout_size(layout), info->guid);
-	return serve(machine, region);
+	if (!describes(layout, info, reason))
+		return refuse_misfit(machine, region, layout, reason);
+	/* The built-in layouts agree with each other, so a file is one party to this. */
+	if (!events_fit(machine, layout, reason))
+		return set_state(machine, region, AET_REFUSED, "%s; check each layout file",
+				 reason);
+	return serve(machine, region, layout);
 }

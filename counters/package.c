@@ -57,19 +57,34 @@ static bool hold(struct aet_follower *follower, u64 count, enum aet_reading read
 	return false;
 }
 
+static u64 read_counter(struct aet_region *region, unsigned int index, enum aet_freshness freshness)
+{
+	struct aet_follower *follower = &region->followers[index];
+
+	if (freshness == AET_RECENT) {
+		if (follower->round == region->round)
+			return follower->copy;
+		follower->round = region->round;
+	}
+	/* One aligned 64-bit load: anything narrower can tear. */
+	follower->copy = readq(region->base + index);
+	return follower->copy;
+}
+
 /* Add to @sample what @region has of @events. Returns those that were valid. */
 static u32 read_row(struct aet_region *region, u32 rmid, u32 events, enum aet_reading reading,
-		    struct aet_sample *sample)
+		    enum aet_freshness freshness, struct aet_sample *sample)
 {
 	unsigned int row = rmid * region->layout->nr_events;
 	bool readable = aet_region_is_readable(region);
 	u32 valid = 0;
 
+	if (freshness == AET_RECENT && readable)
+		aet_region_renew_copies(region, freshness);
 	while (events) {
 		unsigned int id = aet_events_pop(&events), index = row + region->column[id];
 		struct aet_follower *follower = &region->followers[index];
-		/* One aligned 64-bit load: anything narrower can tear. */
-		u64 word = readable ? readq(region->base + index) : AET_ALL_ONES;
+		u64 word = readable ? read_counter(region, index, freshness) : AET_ALL_ONES;
 		u64 count = word & AET_COUNTER_MASK;
 
 		if (unlikely(word == AET_ALL_ONES)) {
@@ -89,14 +104,15 @@ static u32 read_row(struct aet_region *region, u32 rmid, u32 events, enum aet_re
 	return valid;
 }
 
-/* Read @events of @rmid, which is below the CPU's count of RMIDs. Never sleeps. */
-void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum aet_reading reading,
-		      struct aet_sample *sample)
+/* Read @events of @rmid, which is below the CPU's count of RMIDs. */
+void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
+			     enum aet_reading reading, enum aet_freshness freshness,
+			     struct aet_sample *sample)
 {
 	u32 covered = 0, refused = 0, valid = reading == AET_RAW ? 0 : events;
 	struct aet_region *region;
-	unsigned long flags;
 
+	lockdep_assert_held(&package->lock);
 	sample->stale = 0;
 	sample->untracked = 0;
 	sample->held = false;
@@ -104,7 +120,6 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 	for (u32 rest = events; rest;)
 		sample->count[aet_events_pop(&rest)] = 0;
 
-	flags = aet_package_lock(package);
 	list_for_each_entry(region, &package->regions, in_package) {
 		u32 wanted = events & region->events;
 
@@ -116,17 +131,30 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 		else if (rmid >= region->rows)
 			sample->untracked |= wanted;
 		else
-			valid |= read_row(region, rmid, wanted, reading, sample);
+			valid |= read_row(region, rmid, wanted, reading, freshness, sample);
 	}
 	sample->restarts = package->restarts[rmid];
-	aet_package_unlock(package, flags);
-
 	sample->available = covered & valid & ~(refused | sample->untracked | sample->stale);
+}
+
+/* The same, for the current task. A baseline starts an account, and is never a copy. */
+void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum aet_reading reading,
+		      struct aet_sample *sample)
+{
+	enum aet_freshness freshness = aet_current_freshness();
+	unsigned long flags;
+
+	if (reading == AET_BASELINE)
+		freshness = AET_FRESH;
+	flags = aet_package_lock(package);
+	aet_package_read_locked(package, rmid, events, reading, freshness, sample);
+	aet_package_unlock(package, flags);
 }
 
 /* A number that changes when any region of @package has lost data. */
 u64 aet_package_losses(struct aet_package *package)
 {
+	enum aet_freshness freshness = aet_current_freshness();
 	struct aet_region *region;
 	unsigned long flags;
 	u64 losses;
@@ -137,7 +165,12 @@ u64 aet_package_losses(struct aet_package *package)
 
 		if (!aet_region_is_readable(region))
 			continue;
-		count = aet_region_status_word(region->layout, region->base, AET_LOSS_COUNT);
+		if (freshness == AET_FRESH)
+			region->status[AET_LOSS_COUNT] =
+				aet_region_status_word(region, AET_LOSS_COUNT);
+		else
+			aet_region_renew_copies(region, freshness);
+		count = region->status[AET_LOSS_COUNT];
 		if (count == AET_ALL_ONES)
 			continue;
 		if (count != region->loss_count && region->loss_count != AET_ALL_ONES)

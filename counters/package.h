@@ -4,6 +4,7 @@
 
 #include <linux/bitops.h>
 #include <linux/cache.h>
+#include <linux/cred.h>
 #include <linux/list.h>
 #include <linux/percpu.h>
 #include <linux/spinlock.h>
@@ -68,6 +69,22 @@ static inline bool aet_package_may_lock(void)
 	return !in_nmi() && !this_cpu_read(aet_in_package);
 }
 
+/* A region is slow, and is read with interrupts off. Only root may do that without bound. */
+enum aet_freshness {
+	AET_FRESH,	/* from the region */
+	AET_RECENT,	/* from a copy, if that is younger than AET_COPY_NS */
+};
+
+/* Not capable(): nothing is denied, so there is nothing to audit. */
+static inline enum aet_freshness aet_current_freshness(void)
+{
+	const struct cred *cred = current_cred();
+
+	if (cred->user_ns == &init_user_ns && cap_raised(cred->cap_effective, CAP_SYS_ADMIN))
+		return AET_FRESH;
+	return AET_RECENT;
+}
+
 enum aet_reading {
 	AET_RAW,	/* the sum of the valid counters, as they stand */
 	AET_TOTAL,	/* the sum of their steps since they were first served; never falls */
@@ -93,6 +110,9 @@ struct aet_sample {
 	u64 count[AET_MAX_EVENTS];
 };
 
+void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
+			     enum aet_reading reading, enum aet_freshness freshness,
+			     struct aet_sample *sample);
 void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum aet_reading reading,
 		      struct aet_sample *sample);
 u64 aet_package_losses(struct aet_package *package);

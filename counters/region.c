@@ -2,11 +2,21 @@
 /* One region: starting and stopping its reads, and its status words. */
 #include <linux/jiffies.h>
 #include <linux/slab.h>
+#include <linux/timekeeping.h>
 
 #include "counters/region.h"
 
 /* An aggregator updates every few milliseconds. */
 #define STALL_JIFFIES HZ
+
+void aet_region_set_state(struct aet_region *region, enum aet_region_state state,
+			  const char *reason)
+{
+	spin_lock(&region->lock);
+	region->state = state;
+	strscpy(region->reason, reason, sizeof(region->reason));
+	spin_unlock(&region->lock);
+}
 
 /* Totals start at zero, from each counter's low bits whether it is valid or not. */
 static struct aet_follower *take_baseline(u64 __iomem *base, size_t counters)
@@ -22,7 +32,7 @@ static struct aet_follower *take_baseline(u64 __iomem *base, size_t counters)
 }
 
 /* Let readers into @region's mapping. One that was served before goes on from its totals. */
-int aet_region_start(struct aet_region *region, u32 rows)
+int aet_region_start(struct aet_region *region, const struct aet_layout *layout, u32 rows)
 {
 	struct aet_follower *followers = region->followers;
 	struct aet_package *package = region->package;
@@ -30,17 +40,19 @@ int aet_region_start(struct aet_region *region, u32 rows)
 	unsigned long flags;
 
 	if (!followers) {
-		followers = take_baseline(base, rows * region->layout->nr_events);
+		followers = take_baseline(base, rows * layout->nr_events);
 		if (!followers)
 			return -ENOMEM;
 	}
 
 	flags = aet_package_lock(package);
-	if (!region->followers)
-		region->loss_count = aet_region_status_word(region->layout, base, AET_LOSS_COUNT);
-	region->followers = followers;
+	region->layout = layout;
 	region->rows = rows;
 	region->base = base;
+	aet_region_renew_copies(region, AET_FRESH);
+	if (!region->followers)
+		region->loss_count = region->status[AET_LOSS_COUNT];
+	region->followers = followers;
 	aet_package_unlock(package, flags);
 	return 0;
 }
@@ -57,6 +69,24 @@ void aet_region_stop(struct aet_region *region)
 	aet_package_unlock(region->package, flags);
 }
 
+/*
+ * Start a new round if one is due. No counter's copy is then older than the status
+ * words', so whoever has seen the clock move also sees the counts that came with it.
+ */
+void aet_region_renew_copies(struct aet_region *region, enum aet_freshness freshness)
+{
+	/* A tracer may have broken into the timekeeper. */
+	u64 now = ktime_get_mono_fast_ns();
+
+	lockdep_assert_held(&region->package->lock);
+	if (freshness == AET_RECENT && now < region->round_end)
+		return;
+	for (unsigned int i = 0; i < AET_STATUS_WORDS; i++)
+		region->status[i] = aet_region_status_word(region, i);
+	region->round++;
+	region->round_end = now + AET_COPY_NS;
+}
+
 static struct timespec64 ticks_to_time(u64 ticks, u32 hz)
 {
 	return (struct timespec64){
@@ -65,20 +95,22 @@ static struct timespec64 ticks_to_time(u64 ticks, u32 hz)
 	};
 }
 
-/* False if @region is not served or does not respond. Needs the machine's lock. */
+/* False if @region is not served or does not respond. Needs its lock. */
 bool aet_region_read_status(struct aet_region *region, struct aet_status *status)
 {
 	u64 words[AET_STATUS_WORDS];
 	unsigned long flags;
 	bool responds;
 
-	if (!region->base)
+	if (!aet_region_is_served(region))
 		return false;
 
 	flags = aet_package_lock(region->package);
 	responds = aet_region_is_readable(region);
+	if (responds)
+		aet_region_renew_copies(region, aet_current_freshness());
 	for (unsigned int i = 0; i < AET_STATUS_WORDS && responds; i++) {
-		words[i] = aet_region_status_word(region->layout, region->base, i);
+		words[i] = region->status[i];
 		responds = words[i] != AET_ALL_ONES;
 	}
 	if (responds && words[AET_UPDATE_TIME] != region->clock) {

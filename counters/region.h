@@ -11,6 +11,8 @@
 #define AET_COUNTER_MASK	(AET_COUNTER_VALID - 1)
 /* What a device that is gone gives for any read. */
 #define AET_ALL_ONES		U64_MAX
+/* How long a copy of a word stands in for it. An aggregator updates less often. */
+#define AET_COPY_NS		NSEC_PER_MSEC
 
 enum aet_region_state {
 	AET_ACTIVE,
@@ -26,43 +28,57 @@ enum aet_region_state {
 struct aet_follower {
 	u64 last;	/* its high mark; AET_ALL_ONES until it has been read */
 	u64 total;
+	u64 copy;	/* the word, when anyone last read it */
+	u64 round;	/* in which a reader of copies last did */
 };
 
 /**
  * struct aet_region - one aggregator's counters. It outlives its device.
  * @node: in the machine's list
+ * @attached: @info is of a device that is here now
+ * @lock: lets sysfs read @info, @state and @reason without the machine's lock.
+ *	Nests outside the package's.
  * @info: as last attached
  * @state: whether it is served
  * @reason: why it is in that @state
- * @package: where it is summed, or NULL. Set once, with @layout to @column.
- * @layout: its layout
- * @events: the ids of its layout's events
- * @column: by event id, the event's position in a row
+ * @package: where it is summed, or NULL. Set once.
  * @in_package: in @package's list
+ * @events: those of its layout's events that have ids
+ * @column: by event id, the event's position in a row
+ * @layout: its layout, from when it was first served
  * @base: its mapping while it is served, else NULL
  * @rows: how many RMIDs it counts
  * @followers: one for each counter of those rows, from when it was first served
+ * @status: a copy of its status words
+ * @round: counts the copies of all of @status, each of which outdates the counters' copies
+ * @round_end: when all copies expire, in monotonic nanoseconds
  * @loss_count: its data-loss count when last read
  * @clock: its update time when last read
  * @clock_since: when @clock was first seen at that value, in jiffies
  *
- * The machine's lock covers the fields up to @column. From @in_package on they
- * are under the package's lock, and @base to @followers change only under both.
+ * The fields up to @followers change under the machine's lock. From @package on
+ * they are under the package's lock, but for @column, which is unused until
+ * there are @followers.
  */
 struct aet_region {
 	struct list_head node;
+	bool attached;
+
+	spinlock_t lock; /* see above */
 	struct aet_region_info info;
 	enum aet_region_state state;
 	char reason[AET_REASON_SIZE];
+
 	struct aet_package *package;
-	const struct aet_layout *layout;
+	struct list_head in_package;
 	u32 events;
 	u8 column[AET_MAX_EVENTS];
-
-	struct list_head in_package;
+	const struct aet_layout *layout;
 	u64 __iomem *base;
 	u32 rows;
 	struct aet_follower *followers;
+	u64 status[AET_STATUS_WORDS];
+	u64 round, round_end;
 	u64 loss_count, clock;
 	unsigned long clock_since;
 };
@@ -81,14 +97,22 @@ static inline bool aet_region_is_readable(const struct aet_region *region)
 	return region->base && !(region->info.pdev && pci_channel_offline(region->info.pdev));
 }
 
-static inline u64 aet_region_status_word(const struct aet_layout *layout, u64 __iomem *base,
-					 unsigned int word)
+static inline bool aet_region_is_served(const struct aet_region *region)
 {
-	return readq(base + layout->rows * layout->nr_events + word);
+	lockdep_assert_held(&region->lock);
+	return region->state == AET_ACTIVE || region->state == AET_FORCED;
 }
 
-int aet_region_start(struct aet_region *region, u32 rows);
+static inline u64 aet_region_status_word(const struct aet_region *region, unsigned int word)
+{
+	return readq(region->base + region->layout->rows * region->layout->nr_events + word);
+}
+
+void aet_region_set_state(struct aet_region *region, enum aet_region_state state,
+			  const char *reason);
+int aet_region_start(struct aet_region *region, const struct aet_layout *layout, u32 rows);
 void aet_region_stop(struct aet_region *region);
+void aet_region_renew_copies(struct aet_region *region, enum aet_freshness freshness);
 bool aet_region_read_status(struct aet_region *region, struct aet_status *status);
 
 #endif

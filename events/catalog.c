@@ -9,8 +9,38 @@
 
 struct entry {
 	struct list_head node;
+	bool is_file, in_use;
 	struct aet_layout layout;
 };
+
+static struct entry *entry_of(const struct aet_layout *layout)
+{
+	return container_of(layout, struct entry, layout);
+}
+
+bool aet_catalog_is_file(const struct aet_layout *layout)
+{
+	return entry_of(layout)->is_file;
+}
+
+/* From now on @layout lasts as long as its catalog. */
+void aet_catalog_keep(const struct aet_layout *layout)
+{
+	entry_of(layout)->in_use = true;
+}
+
+/* Drop the files that were never kept, so that they can be corrected. */
+void aet_catalog_forget_unused(struct aet_catalog *catalog)
+{
+	struct entry *entry, *next;
+
+	list_for_each_entry_safe(entry, next, &catalog->entries, node) {
+		if (entry->is_file && !entry->in_use) {
+			list_del(&entry->node);
+			kvfree(entry);
+		}
+	}
+}
 
 const struct aet_layout *aet_catalog_find(const struct aet_catalog *catalog, u32 guid)
 {
@@ -23,7 +53,7 @@ const struct aet_layout *aet_catalog_find(const struct aet_catalog *catalog, u32
 	return NULL;
 }
 
-/* Add the layout in @text, which must be for *@guid if given. -EINVAL comes with a @reason. */
+/* Add @text: the file for *@guid, or else a built-in layout. -EINVAL comes with a @reason. */
 int aet_catalog_add(struct aet_catalog *catalog, const u32 *guid, const char *text, size_t size,
 		    char *reason)
 {
@@ -32,6 +62,8 @@ int aet_catalog_add(struct aet_catalog *catalog, const u32 *guid, const char *te
 
 	if (!entry)
 		return -ENOMEM;
+	entry->is_file = guid;
+	entry->in_use = false;
 	err = aet_layout_parse(&entry->layout, text, size, reason);
 	if (!err && guid && entry->layout.guid != *guid) {
 		scnprintf(reason, AET_REASON_SIZE, "guid is 0x%08x, expected 0x%08x",

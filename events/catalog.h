@@ -8,7 +8,7 @@
 
 struct device;
 
-/* The layouts known so far, which last as long as it does. Its user serializes calls. */
+/* The layouts known so far. Its user serializes calls. */
 struct aet_catalog {
 	struct list_head entries;
 };
@@ -21,5 +21,8 @@ int aet_catalog_add(struct aet_catalog *catalog, const u32 *guid, const char *te
 		    char *reason);
 int aet_catalog_load(struct aet_catalog *catalog, u32 guid, struct device *dev, char *reason);
 const struct aet_layout *aet_catalog_find(const struct aet_catalog *catalog, u32 guid);
+bool aet_catalog_is_file(const struct aet_layout *layout);
+void aet_catalog_keep(const struct aet_layout *layout);
+void aet_catalog_forget_unused(struct aet_catalog *catalog);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Matching regions with layouts, and refusing them. */
+#include <linux/delay.h>
+
 #include "kunit/fake.h"
 
 /* From Intel's descriptions, and not from the layout files that they check. */
@@ -224,6 +226,104 @@ static void layouts_must_agree_on_an_event(struct kunit *test)
 		     "core_energy is in joules with 14 fraction bits, expected joules with 18");
 }
 
+/* As if the file for GUID 7 had been loaded, with these lines after its head. */
+static void install(struct kunit *test, const char *lines)
+{
+	struct aet_machine *machine = test->priv;
+	char text[256], reason[AET_REASON_SIZE];
+	int size = scnprintf(text, sizeof(text), "version 1\nguid 7\ntimestamp_hz 1\n%s", lines);
+	u32 guid = 7;
+
+	KUNIT_ASSERT_EQ(test, aet_catalog_add(&machine->catalog, &guid, text, size, reason), 0);
+}
+
+#define GOOD_FILE "kind energy\nrows 576\nevent core_energy joules 18 x\nevent heat kelvin 1 x\n"
+
+static struct fake_region *region_of_the_file(struct kunit *test, int package)
+{
+	struct fake_region *fake = aet_fake_region(test, CWF_ENERGY, package);
+
+	fake->info.guid = 7;
+	return fake;
+}
+
+static void a_refused_file_leaves_nothing_behind(struct kunit *test)
+{
+	struct aet_machine *machine = aet_fake_machine(test, 576, "", "");
+
+	install(test, "kind energy\nrows 5\nevent core_energy joules 14 x\nevent typo x 0 x\n");
+	expect_state(test, region_of_the_file(test, 0), AET_REFUSED, "layout file");
+	aet_fake_serve(test, CWF_ENERGY, 0);
+	KUNIT_EXPECT_EQ(test, machine->nr_events, 2);
+	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "core_energy", AET_TOTAL), UNAVAILABLE);
+	KUNIT_ASSERT_EQ(test, aet_machine_rescan(machine), 0);
+	KUNIT_EXPECT_NULL(test, aet_catalog_find(&machine->catalog, 7));
+	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "core_energy", AET_TOTAL), UNAVAILABLE);
+}
+
+static void a_region_that_left_before_its_file_came_is_missed(struct kunit *test)
+{
+	struct aet_machine *machine = aet_fake_machine(test, 576, "", "");
+	struct fake_region *gone = region_of_the_file(test, 0);
+
+	expect_state(test, gone, AET_UNKNOWN, "no layout");
+	aet_region_detach(machine, gone->info.device);
+	install(test, GOOD_FILE);
+	expect_state(test, region_of_the_file(test, 0), AET_ACTIVE, "");
+	KUNIT_ASSERT_EQ(test, aet_machine_rescan(machine), 0);
+	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "heat", AET_TOTAL), UNAVAILABLE);
+	expect_state(test, gone, AET_ACTIVE, "");
+	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "heat", AET_TOTAL), 0);
+}
+
+static bool read_status(struct aet_region *region, struct aet_status *status)
+{
+	bool responds;
+
+	spin_lock(&region->lock);
+	responds = aet_region_read_status(region, status);
+	spin_unlock(&region->lock);
+	return responds;
+}
+
+static u64 recent_energy(struct aet_package *package, u32 rmid)
+{
+	unsigned long flags = aet_package_lock(package);
+	struct aet_sample sample;
+
+	aet_package_read_locked(package, rmid, BIT(0), AET_TOTAL, AET_RECENT, &sample);
+	aet_package_unlock(package, flags);
+	return sample.count[0];
+}
+
+static void a_copy_is_never_behind_what_was_seen(struct kunit *test)
+{
+	struct aet_status status;
+	struct aet_region *region;
+	struct fake_region *fake;
+
+	aet_fake_machine(test, 576, "", "");
+	fake = aet_fake_region(test, CWF_ENERGY, 0);
+	region = aet_fake_attach(test, fake);
+	region->round_end = U64_MAX;
+	*fake_counter(fake, 3, 0) += 1;
+	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 1);
+	*fake_counter(fake, 3, 0) += 99;
+	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 1);
+
+	/* An older word would now look like a restart. */
+	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 3, "core_energy", AET_TOTAL), 100);
+	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 100);
+	KUNIT_EXPECT_EQ(test, region->package->restarts[3], 0);
+
+	*fake_counter(fake, 3, 0) += 5;
+	KUNIT_ASSERT_TRUE(test, read_status(region, &status));
+	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 105);
+	*fake_counter(fake, 3, 0) += 5;
+	fsleep(2 * AET_COPY_NS / NSEC_PER_USEC);
+	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 110);
+}
+
 static void must_come_back_the_same(struct kunit *test)
 {
 	struct aet_machine *machine = aet_fake_machine(test, 576, "", "");
@@ -232,6 +332,7 @@ static void must_come_back_the_same(struct kunit *test)
 	aet_region_detach(machine, fake->info.device);
 	fake->info.package = 1;
 	expect_state(test, fake, AET_REFUSED, "it came back with another GUID, package");
+	KUNIT_ASSERT_EQ(test, aet_machine_rescan(machine), 0);
 	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "core_energy", AET_TOTAL), UNAVAILABLE);
 }
 
@@ -247,14 +348,14 @@ static void status_uses_the_layouts_rate(struct kunit *test)
 	*fake_status(fake, AET_LOSS_COUNT) = BIT_ULL(63) + 3;
 	*fake_status(fake, AET_LOSS_TIME) = 25000001;
 	*fake_status(fake, AET_UPDATE_TIME) = U64_MAX - 1;
-	KUNIT_ASSERT_TRUE(test, aet_region_read_status(region, &status));
+	KUNIT_ASSERT_TRUE(test, read_status(region, &status));
 	KUNIT_EXPECT_EQ(test, status.loss_count, BIT_ULL(63) + 3);
 	KUNIT_EXPECT_EQ(test, status.loss_time.tv_sec, 1);
 	KUNIT_EXPECT_EQ(test, status.loss_time.tv_nsec, 40);
 	KUNIT_EXPECT_EQ(test, status.update_time.tv_sec, 737869762948);
 	KUNIT_EXPECT_EQ(test, status.update_time.tv_nsec, 382064560);
 	*fake_status(fake, AET_UPDATE_TIME) = AET_ALL_ONES;
-	KUNIT_EXPECT_FALSE(test, aet_region_read_status(region, &status));
+	KUNIT_EXPECT_FALSE(test, read_status(region, &status));
 }
 
 static struct kunit_case region_cases[] = {
@@ -271,6 +372,9 @@ static struct kunit_case region_cases[] = {
 	KUNIT_CASE(bad_parameters),
 	KUNIT_CASE(cpu_caps_the_rmids),
 	KUNIT_CASE(layouts_must_agree_on_an_event),
+	KUNIT_CASE(a_refused_file_leaves_nothing_behind),
+	KUNIT_CASE(a_region_that_left_before_its_file_came_is_missed),
+	KUNIT_CASE(a_copy_is_never_behind_what_was_seen),
 	KUNIT_CASE(must_come_back_the_same),
 	KUNIT_CASE(status_uses_the_layouts_rate),
 	{}

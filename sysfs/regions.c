@@ -21,9 +21,9 @@ static ssize_t show_state(struct aet_region *region, char *buf)
 	};
 	struct aet_status status;
 
-	if (region->base && !aet_region_read_status(region, &status))
+	if (aet_region_is_served(region) && !aet_region_read_status(region, &status))
 		return sysfs_emit(buf, "unresponsive: it reads all ones\n");
-	if (region->base && status.stalled)
+	if (aet_region_is_served(region) && status.stalled)
 		return sysfs_emit(buf, "stalled: its clock has stopped\n");
 	if (region->state == AET_ACTIVE)
 		return sysfs_emit(buf, "active\n");
@@ -65,12 +65,12 @@ static ssize_t show_locked(struct aet_region *region, enum field field, char *bu
 
 static ssize_t field_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
+	struct aet_region *region = aet_dir_of(kobj)->subject;
 	ssize_t length;
 
-	if (mutex_lock_killable(&aet_sysfs_machine->lock))
-		return -EINTR;
-	length = show_locked(aet_dir_of(kobj)->subject, attr - field_attrs, buf);
-	mutex_unlock(&aet_sysfs_machine->lock);
+	spin_lock(&region->lock);
+	length = show_locked(region, attr - field_attrs, buf);
+	spin_unlock(&region->lock);
 	return length;
 }
 

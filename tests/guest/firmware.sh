@@ -7,6 +7,7 @@
 
 PCI=/sys/bus/pci
 LAYOUT=/lib/firmware/intel/aet/0x1234abcd.layout
+ASK_USER_SPACE=/proc/sys/kernel/firmware_config/force_sysfs_fallback
 # Words of the emulated device's tables
 FIRST_REGION_SIZE=0x0
 FIRST_REGION_BASE=0x8
@@ -52,7 +53,20 @@ test_feature_id_200()
 {
 	oobmsm table 0 $ENERGY_FEATURE_ID 200
 	expect_only_energy_lost '^refused: no good feature table'
-	expect_match "$(log_lines)" 'feature id 200 is unknown'
+}
+
+test_other_features_are_listed_and_not_logged()
+{
+	oobmsm table 0 $PERF_FEATURE_ID 200
+	oobmsm table 1 $PERF_FEATURE_ID 4
+	for word in 0x24 0x34; do
+		oobmsm table 0 $word 0x0f0f0f0f
+		oobmsm table 1 $word 0x0f0f0f0f
+	done
+	start
+	expect "$(log_lines)" '' "the log"
+	expect "$(xargs -n 1 <$SYS/other_features | sort | xargs)" '0x4 0xc8'
+	expect "$(cat "$SYS"/regions/*/state | xargs)" 'active active active active'
 }
 
 change_energy_guid()
@@ -163,6 +177,82 @@ test_a_layout_file_installed_later()
 	expect "$(reading $R/mon_groups/a 1 heat) $(reading $R/mon_groups/a 1)" 'Unavailable 3.000000'
 	expect "$(field /mon_groups/a heat) $(reading "$SYS/rmids/$(rmid /mon_groups/a)" 0 heat)" '5 2.5'
 	expect "$(cat /sys/bus/event_source/devices/intel_aet/events/heat.scale)" 5e-1
+}
+
+# install_layout KIND ROWS EVENT...
+install_layout()
+{
+	mkdir -p ${LAYOUT%/*}
+	printf 'version 1\nguid 1234abcd\ntimestamp_hz 1\nkind %s\nrows %s\n' "$1" "$2" >$LAYOUT
+	shift 2
+	printf 'event %s x\n' "$@" >>$LAYOUT
+	put 1 $SYS/rescan
+}
+
+test_a_refused_layout_file_is_corrected_with_no_reload()
+{
+	local energy='core_energy joules 18'
+
+	trap 'rm -f $LAYOUT' EXIT
+	oobmsm pause
+	change_energy_guid 0
+	start
+	use / 3 1
+	install_layout energy 567 "$energy" 'heat kelvin 9'
+	expect_match "$(state 0 0)" '^refused: it has 9240 bytes, expected 9096 .*layout file'
+	install_layout perf 576 "$energy" 'haet kelvin 1'
+	expect_match "$(state 0 0)" '^refused: it is listed as energy.*layout file'
+	install_layout energy 576 'core_energy joules 14' 'heat kelvin 1'
+	expect_match "$(state 0 0)" '^refused: core_energy is in joules with 14.*layout file'
+	install_layout energy 1152 "$energy"
+	expect_match "$(state 0 0)" '^off: '
+	expect "$(reading $R 0)" Unavailable
+
+	install_layout energy 576 "$energy" 'heat kelvin 1'
+	expect "$(state 0 0) $(state 0 1) $(cat $SYS/events/heat/fraction_bits)" 'active active 1'
+	[ ! -e $SYS/events/haet ]
+	use / 2 0
+	expect "$(reading $R 0) $(reading $R 1)" '2.000000 3.000000'
+
+	install_layout energy 5 "$energy"
+	expect "$(state 0 0) $(reading $R 0)" 'active 2.000000' "with the file in use changed"
+}
+
+test_readers_do_not_wait_for_the_firmware_loader()
+{
+	[ -e $ASK_USER_SPACE ] || skip "this kernel's firmware loader never asks user space"
+	change_energy_guid 0
+	load
+	trap 'put 0 $ASK_USER_SPACE; put -1 /sys/class/firmware/intel*/loading; wait' EXIT
+	put 1 $ASK_USER_SPACE
+	put 1 $SYS/rescan &
+	eventually test -e '/sys/class/firmware/intel!aet!0x1234abcd.layout'
+	expect "$(timeout -s KILL 10 cat "$SYS"/regions/*/state | grep -cx active)" 6
+}
+
+# reads_per_ms FILE WORDS: another user reaches package 0 for that many; root does at every read.
+reads_per_ms()
+{
+	local before ms
+
+	before=$(oobmsm control 0 reads)
+	ms=$(su nobody -c "reread 1000 $1")
+	expect_between $(($(oobmsm control 0 reads) - before)) 1 $(($2 * (ms + 2))) "reads for $1"
+	before=$(oobmsm control 0 reads)
+	reread 200 "$1" >/dev/null
+	expect_between $(($(oobmsm control 0 reads) - before)) 200 1000000 "root's reads for $1"
+}
+
+test_only_root_reaches_a_region_at_every_read()
+{
+	local file
+
+	start mode=0444
+	for file in state data_loss_count data_loss_time last_update_time; do
+		reads_per_ms "$SYS/regions/$(device_of 0)-0/$file" 3
+	done
+	# Two regions, each with its status words and a counter.
+	reads_per_ms $R/mon_data/mon_PERF_PKG_00/core_energy 8
 }
 
 reads()
