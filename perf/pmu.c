@@ -5,6 +5,9 @@
  * An event counts the package of the CPU that it was opened on. Any CPU can read
  * any region, so when that CPU goes offline the event moves on, to another
  * package if need be. PERF_PMU_SCOPE_PKG would end it with its package's last CPU.
+ *
+ * perf reads an event in place from any CPU of the package that it is on. From
+ * another package it interrupts the event's CPU, which a PMU cannot prevent.
  */
 #include <linux/cpuhotplug.h>
 #include <linux/module.h>
@@ -13,9 +16,10 @@
 
 #include "counters/machine.h"
 
-/* In hw.flags */
+/* In hw.flags. Those, hw.state and the counts are under the package's lock. */
 #define HAS_BASELINE	BIT(0)	/* hw.prev_count is a total from which to count */
 #define MIGRATING	BIT(1)	/* it was stopped to be moved */
+#define READS_COPIES	BIT(2)	/* it was opened without privilege */
 
 enum { ALIAS, ALIAS_UNIT, ALIAS_SCALE, ALIAS_FILES };
 
@@ -31,16 +35,56 @@ static enum cpuhp_state hotplug_state;
 static struct task_struct *migrator;
 static bool ready;
 static struct pmu pmu;
+/* Every event that is open, by its active_entry. */
+static LIST_HEAD(open_events);
+static DEFINE_SPINLOCK(open_events_lock);
 
 static void sample_event(struct perf_event *event, struct aet_sample *sample)
 {
-	aet_package_read(event->pmu_private, event->attr.config1, BIT(event->attr.config),
-			 AET_TOTAL, sample);
+	aet_package_read_locked(event->pmu_private, event->attr.config1, BIT(event->attr.config),
+				AET_TOTAL, event->hw.flags & READS_COPIES ? AET_RECENT : AET_FRESH,
+				sample);
+}
+
+/* Whether this thread has @event's count open on another CPU, and so would add it up twice. */
+static bool is_twin(const struct perf_event *event, const struct perf_event *other)
+{
+	return READ_ONCE(other->owner) == current && READ_ONCE(other->cpu) != event->cpu &&
+	       other->pmu_private == event->pmu_private &&
+	       other->attr.config == event->attr.config &&
+	       other->attr.config1 == event->attr.config1;
+}
+
+static void event_destroy(struct perf_event *event)
+{
+	spin_lock(&open_events_lock);
+	list_del_init(&event->active_entry);
+	spin_unlock(&open_events_lock);
+}
+
+static int add_unless_twin(struct perf_event *event)
+{
+	struct perf_event *other;
+
+	spin_lock(&open_events_lock);
+	list_for_each_entry(other, &open_events, active_entry) {
+		if (is_twin(event, other)) {
+			spin_unlock(&open_events_lock);
+			pr_notice_ratelimited("perf: CPU %d's package would count twice; name one CPU of each, or use -a\n",
+					      event->cpu);
+			return -EBUSY;
+		}
+	}
+	list_add(&event->active_entry, &open_events);
+	spin_unlock(&open_events_lock);
+	event->destroy = event_destroy;
+	return 0;
 }
 
 static int event_init(struct perf_event *event)
 {
 	struct aet_sample sample;
+	unsigned long flags;
 
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
@@ -60,23 +104,28 @@ static int event_init(struct perf_event *event)
 	event->pmu_private = aet_machine_package(machine, topology_physical_package_id(event->cpu));
 	if (!event->pmu_private)
 		return -ENODEV;
+	/* Later reads come in interrupts, where the current task is anyone's. */
+	if (aet_current_freshness() == AET_RECENT)
+		event->hw.flags |= READS_COPIES;
+	flags = aet_package_lock(event->pmu_private);
 	sample_event(event, &sample);
+	aet_package_unlock(event->pmu_private, flags);
 	if (sample.untracked)
 		return -EINVAL;
-	return sample.available ? 0 : -ENODEV;
+	if (!sample.available)
+		return -ENODEV;
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+	event->event_caps |= PERF_EV_CAP_READ_ACTIVE_PKG;
+	return add_unless_twin(event);
 }
 
-/*
- * Runs on the event's CPU with interrupts off. BPF and sampled groups can also
- * call it from anywhere; where that could deadlock, the next read catches up.
- */
-static void event_read(struct perf_event *event)
+static void update_count(struct perf_event *event)
 {
 	struct aet_sample sample;
 	u64 total;
 	s64 step;
 
-	if (event->hw.state & PERF_HES_STOPPED || !aet_package_may_lock())
+	if (event->hw.state & PERF_HES_STOPPED)
 		return;
 	sample_event(event, &sample);
 	/* The count stands during an outage, and catches up after it. */
@@ -94,29 +143,57 @@ static void event_read(struct perf_event *event)
 	}
 }
 
-static void event_start(struct perf_event *event, int flags)
+/*
+ * BPF and sampled groups can call this from anywhere, and on several CPUs at
+ * once. Where that could deadlock, the next read catches up.
+ */
+static void event_read(struct perf_event *event)
 {
-	/* An event that is only changing CPUs keeps what was used on the way. */
-	if (!(event->hw.flags & MIGRATING))
-		event->hw.flags &= ~HAS_BASELINE;
-	event->hw.state = 0;
-	event_read(event);
+	unsigned long flags;
+
+	if (!aet_package_may_lock())
+		return;
+	flags = aet_package_lock(event->pmu_private);
+	update_count(event);
+	aet_package_unlock(event->pmu_private, flags);
 }
 
-static void event_stop(struct perf_event *event, int flags)
+/* perf also starts and stops a whole group when it throttles the leader, which may be in an NMI. */
+static void event_start(struct perf_event *event, int mode)
 {
-	event_read(event);
+	unsigned long flags;
+
+	if (!aet_package_may_lock())
+		return;
+	flags = aet_package_lock(event->pmu_private);
+	/* One that was only changing CPUs, or could not be stopped, keeps what was used since. */
+	if (event->hw.state & PERF_HES_STOPPED && !(event->hw.flags & MIGRATING))
+		event->hw.flags &= ~HAS_BASELINE;
+	event->hw.state = 0;
+	update_count(event);
+	aet_package_unlock(event->pmu_private, flags);
+}
+
+static void event_stop(struct perf_event *event, int mode)
+{
+	unsigned long flags;
+
+	if (!aet_package_may_lock())
+		return;
+	flags = aet_package_lock(event->pmu_private);
+	update_count(event);
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 	event->hw.flags &= ~MIGRATING;
 	if (in_task() && current == READ_ONCE(migrator))
 		event->hw.flags |= MIGRATING;
+	aet_package_unlock(event->pmu_private, flags);
 }
 
-static int event_add(struct perf_event *event, int flags)
+/* The event is stopped, as it is from the start and after every ->del(). */
+static int event_add(struct perf_event *event, int mode)
 {
-	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
-	if (flags & PERF_EF_START)
-		event_start(event, flags);
+	if (mode & PERF_EF_START)
+		event_start(event, mode);
 	return 0;
 }
 

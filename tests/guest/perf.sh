@@ -41,6 +41,49 @@ test_perf_lists_and_counts()
 	expect_error 'valid events' perf stat -a -e intel_aet/core_energy/ true
 }
 
+test_a_package_is_never_counted_twice()
+{
+	oobmsm pause
+	load
+	expect_error 'busy' perf stat -C 2,3 -e $ENERGY sh -c "$WORK"
+	expect_match "$(dmesg)" "CPU 3's package would count twice"
+	expect "$(perf_stat 1 -C 1,3 -e $ENERGY -e $ENERGY sh -c "$WORK")" '3.50 3.50'
+	expect "$(pmu 0 5 -1 2 0 "pmu 0 5 -1 3 0 '$WORK'" | xargs)" "$((JOULE / 2)) $((JOULE / 2))" \
+		"two programs' counts"
+}
+
+# interrupts_for_reads CPU: how many calls CPU 2 takes while that one reads its event 100 times.
+interrupts_for_reads()
+{
+	local calls='grep CAL: /proc/interrupts'
+
+	# shellcheck disable=SC2046 # one step a word
+	taskset -c "$1" pmu 0 5 -1 2 0 "$calls" $(yes : | head -n 99) "$calls" |
+		awk '/CAL:/ { calls = $4 - calls } END { print calls }'
+}
+
+test_only_a_read_from_another_package_interrupts()
+{
+	load
+	expect_between "$(interrupts_for_reads 3)" 0 50 "interrupts from the same package"
+	expect_between "$(interrupts_for_reads 1)" 100 1000 "interrupts from another"
+}
+
+test_an_unprivileged_event_reads_copies()
+{
+	local paranoid=/proc/sys/kernel/perf_event_paranoid before
+
+	# shellcheck disable=SC2064 # the value as it is now
+	trap "put $(cat $paranoid) $paranoid" EXIT
+	put 0 $paranoid
+	load
+	before=$(oobmsm control 0 reads)
+	# Each of the 4,000 steps reads two counters, and a round of copies takes eight reads.
+	su nobody -c "time -f %e pmu 0 5 -1 0 0 $(yes disable enable | head -n 2000 | xargs)" 2>/tmp/time
+	expect_between $(($(oobmsm control 0 reads) - before)) 1 \
+		"$(awk '{ print 8 * ($1 * 1000 + 12) }' /tmp/time)" "reads of the device"
+}
+
 test_bad_requests_are_refused()
 {
 	load
