@@ -52,13 +52,10 @@ test_a_package_is_never_counted_twice()
 		"two programs' counts"
 }
 
-# interrupts_for_reads CPU: how many calls CPU 2 takes while that one reads its event 100 times.
+# interrupts_for_reads CPU: how many calls CPU 2 takes while that one reads its event 200 times.
 interrupts_for_reads()
 {
-	local calls='grep CAL: /proc/interrupts'
-
-	# shellcheck disable=SC2046 # one step a word
-	taskset -c "$1" pmu 0 5 -1 2 0 "$calls" $(yes : | head -n 99) "$calls" |
+	taskset -c "$1" sh -c 'cat /proc/interrupts; reread 200 2; cat /proc/interrupts' |
 		awk '/CAL:/ { calls = $4 - calls } END { print calls }'
 }
 
@@ -66,22 +63,21 @@ test_only_a_read_from_another_package_interrupts()
 {
 	load
 	expect_between "$(interrupts_for_reads 3)" 0 50 "interrupts from the same package"
-	expect_between "$(interrupts_for_reads 1)" 100 1000 "interrupts from another"
+	expect_between "$(interrupts_for_reads 1)" 200 1000 "interrupts from another"
 }
 
 test_an_unprivileged_event_reads_copies()
 {
-	local paranoid=/proc/sys/kernel/perf_event_paranoid before
+	local paranoid=/proc/sys/kernel/perf_event_paranoid before ms
 
 	# shellcheck disable=SC2064 # the value as it is now
 	trap "put $(cat $paranoid) $paranoid" EXIT
 	put 0 $paranoid
 	load
 	before=$(oobmsm control 0 reads)
-	# Each of the 4,000 steps reads two counters, and a round of copies takes eight reads.
-	su nobody -c "time -f %e pmu 0 5 -1 0 0 $(yes disable enable | head -n 2000 | xargs)" 2>/tmp/time
-	expect_between $(($(oobmsm control 0 reads) - before)) 1 \
-		"$(awk '{ print 8 * ($1 * 1000 + 12) }' /tmp/time)" "reads of the device"
+	ms=$(su nobody -c 'taskset -c 0 reread 1000 0')
+	# Two regions, each with its status words and a counter; and once more for the close.
+	expect_between $(($(oobmsm control 0 reads) - before)) 1 $((8 * (ms + 3))) "reads of the device"
 }
 
 test_bad_requests_are_refused()
