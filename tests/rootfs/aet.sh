@@ -23,13 +23,6 @@ cell()
 		'{ for (i = 1; i <= NF; i++) if ($i == name) print $(i + offset) }' $REPORT
 }
 
-# expect_near ACTUAL EXPRESSION [WHAT [PERCENT]]: within 2%, by default.
-expect_near()
-{
-	# shellcheck disable=SC2046 # two numbers
-	expect_between "$1" $(awk "BEGIN { x = $2; d = x * ${4:-2} / 100; print x - d, x + d }") "${3:-}"
-}
-
 # expect_status STATUS COMMAND...: what it says is left in $OUTPUT.
 expect_status()
 {

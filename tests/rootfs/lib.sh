@@ -4,6 +4,7 @@
 # For guest tests. A test file defines functions named test_*, and ends with
 # run_tests. Each runs under "set -e" on a server with no module, no mounts and
 # no groups, and prints "ok - NAME", "not ok - NAME" or "skip - NAME".
+# They must pass alone, and in any order.
 
 R=/sys/fs/resctrl
 SYS=/sys/kernel/intel_aet
@@ -43,6 +44,24 @@ expect_between()
 	awk -v v="$1" -v low="$2" -v high="$3" \
 		'BEGIN { exit !(v ~ /^-?[0-9.]+$/ && v + 0 >= low && v + 0 <= high) }' ||
 		fail "${4:-value}: got '$1', expected $2 to $3"
+}
+
+# expect_near ACTUAL EXPRESSION [WHAT] [PERCENT]: within 2%, by default. The last two
+# come in either order.
+expect_near()
+{
+	local actual="$1" expression="$2" what='' percent=2 word
+
+	shift 2
+	for word; do
+		case $word in
+		'' | *[!0-9.]*) what=$word ;;
+		*) percent=$word ;;
+		esac
+	done
+	# shellcheck disable=SC2046 # two numbers
+	expect_between "$actual" $(awk "BEGIN { x = $expression; d = x * $percent / 100
+		printf \"%.9f %.9f\", x - d, x + d }") "$what"
 }
 
 # expect_error REGEX COMMAND...: it must fail, and say so.
@@ -134,13 +153,25 @@ reset_server()
 	dmesg -c >/dev/null
 }
 
+# The script's tests, in the order that run-guest's --order asks for.
+all_tests()
+{
+	sed -n 's/^test_\([a-z0-9_]*\)()$/\1/p' "$0" | case ${TEST_ORDER:-forward} in
+	forward) cat ;;
+	reverse) tac ;;
+	*) awk -v seed="$TEST_ORDER" 'BEGIN { srand(seed) } { printf "%.9f %s\n", rand(), $0 }' |
+		sort | cut -d ' ' -f 2 ;;
+	esac
+}
+
 # run_tests [NAME]...: by default, every test_ function of the script.
 run_tests()
 {
 	local name result failed=0
 
 	# shellcheck disable=SC2046 # one name a word
-	[ $# -gt 0 ] || set -- $(sed -n 's/^test_\([a-z0-9_]*\)()$/\1/p' "$0")
+	[ $# -gt 0 ] || set -- $(all_tests)
+	[ $# -gt 0 ] || fail "no test to run"
 	for name; do
 		(set -e; "test_$name") >/tmp/output 2>&1
 		result=$?
