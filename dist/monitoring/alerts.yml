@@ -2,6 +2,45 @@
 groups:
   - name: intel-aet
     rules:
+      # A target that is still configured and has stopped giving our metrics, or never did.
+      - alert: AetExporterDown
+        expr: |
+          up{job="aet"} == 0
+          or up and on (job, instance) last_over_time(aet_up[7d]) unless on (job, instance) aet_up
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }}: aet export does not answer, or its textfile is gone"
+          description: A group that is removed meanwhile is not billed in full.
+
+      - alert: AetReadingStale
+        expr: time() - aet_read_timestamp_seconds > 300
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }}: the counts are {{ $value | humanizeDuration }} old"
+          description: Nothing rewrites the textfile, or the host's clock is behind.
+
+      - alert: AetNothingCounts
+        expr: aet_up == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }}: the counters cannot be read"
+          description: Run "aet doctor" on the host for the cause.
+
+      - alert: AetEnergyMissing
+        expr: aet_energy_available == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }}: core energy is not counted"
+          description: Other events are. "aet list events" gives the reason.
+
       - alert: AetDataLoss
         expr: increase(aet_region_data_losses_total[10m]) > 0
         labels:

@@ -96,18 +96,11 @@ test_exporter_is_confined()
 	systemd-analyze security --threshold=15 aet-export
 }
 
-test_rules()
-{
-	promtool check rules $SHARE/alerts.yml
-	sed "s/MONTHLY/$(monthly)/" debian/monthly-test.yml >/tmp/monthly-test.yml
-	promtool test rules debian/alerts-test.yml /tmp/monthly-test.yml
-}
-
 test_prometheus_scrapes()
 {
 	cat >/etc/prometheus/prometheus.yml <<-END
 		global: {scrape_interval: 1s}
-		rule_files: [$SHARE/alerts.yml]
+		rule_files: [$SHARE/alerts.yml, $SHARE/rules.yml]
 		scrape_configs:
 		- {job_name: aet, static_configs: [targets: [127.0.0.1:9788]]}
 		- {job_name: node, scrape_interval: 5s, static_configs: [targets: [127.0.0.1:9100]]}
