@@ -76,4 +76,108 @@ test_refusals_run_nothing()
 	[ ! -e /tmp/ran ] || fail 'the command ran'
 }
 
+test_control_group_of_that_name_is_pointed_out()
+{
+	start
+	mkdir $R/gold
+	expect_match "$(aet run -g gold true 2>&1)" ' /mon_groups/gold;.* /gold$'
+	expect "$(aet run -g /gold true 2>&1)$(aet run -g silver true 2>&1)" '' notes
+}
+
+# family: $! is a shell with a child, a grandchild, and a process of two threads or more.
+family()
+{
+	mkfifo /tmp/gate
+	setsid sh -c 'sleep 600 & sh -c "sleep 600; :" & work -t 2 -g /tmp/gate 1 & wait' &
+	# shellcheck disable=SC2064 # this one, whatever is started later
+	trap "kill -- -$!; rm /tmp/gate" EXIT
+	eventually has_settled $!
+}
+
+# threads_of SESSION
+threads_of()
+{
+	awk -v session="$1" '$6 == session { print $1 }' /proc/[0-9]*/task/*/stat | sort -n
+}
+
+has_settled()
+{
+	[ "$(pidof sleep | wc -w)" = 2 ] && [ "$(threads_of "$1" | wc -l)" -ge 6 ]
+}
+
+test_running_processes_join_with_their_descendants()
+{
+	start
+	family
+	aet run --group web --pid $!
+	expect "$(sort -n $R/mon_groups/web/tasks)" "$(threads_of $!)" tasks
+}
+
+test_running_processes_keep_their_control_groups()
+{
+	start
+	mkdir $R/gold
+	family
+	child=$(pidof sleep | cut -d " " -f 1)
+	put "$child" $R/gold/tasks
+	aet run -g web -p "$!,$child"
+	expect "$(cat $R/gold/mon_groups/web/tasks)" "$child" tasks
+	expect "$(sort -n $R/mon_groups/web/tasks)" "$(threads_of $! | grep -vx "$child")" tasks
+}
+
+test_refusal_moves_no_running_process()
+{
+	start
+	mkdir $R/mon_groups/other
+	family
+	expect_error 'no process 999999' aet run -g web -p $!,999999
+	expect_error 'pid' aet run -g web -p $!,
+	expect_error 'exclude each other' aet run -g web -p $! true
+	put "$(pidof sleep | cut -d " " -f 1)" $R/mon_groups/other/tasks
+	expect_error 'counted in /mon_groups/other.*--steal' aet run -g web -p $!
+	[ ! -e $R/mon_groups/web ] || fail 'a refused run made its group'
+	aet run -g web --steal -p $!
+	expect "$(sort -n $R/mon_groups/web/tasks)" "$(threads_of $!)" tasks
+}
+
+groups()
+{
+	(cd $R && find . -mindepth 2 -name tasks | sed 's/^.//; s|/tasks$||' | sort | xargs)
+}
+
+# Groups with a task, with a CPU, with a monitor group, and with nothing.
+make_groups()
+{
+	start
+	mkdir $R/mon_groups/busy $R/mon_groups/cpu $R/mon_groups/idle $R/gold $R/gold/mon_groups/idle
+	put $$ $R/mon_groups/busy/tasks
+	put 1 $R/mon_groups/cpu/cpus_list
+}
+
+test_remove_refuses_a_group_in_use()
+{
+	make_groups
+	before=$(groups)
+	expect_error '/mon_groups/busy has tasks; .*--force' aet remove /mon_groups/idle busy
+	expect_error 'has CPUs' aet remove cpu
+	expect_error 'has monitor groups' aet remove gold
+	expect_error 'may be' aet remove idle
+	expect_error 'no group' aet remove /mon_groups/idle nosuch
+	expect_error 'root group' aet remove --force /
+	expect_error 'no group is named' aet remove
+	expect_error 'nothing else' aet remove --empty busy
+	expect_error 'as root' su nobody -c 'aet remove /mon_groups/idle'
+	expect "$(groups)" "$before" groups
+	aet remove $R/mon_groups/idle/
+	aet remove --force busy cpu gold
+	expect "$(groups)" '' groups
+}
+
+test_remove_empty_takes_only_monitor_groups_with_nothing()
+{
+	make_groups
+	expect "$(aet remove --empty | sort | xargs)" '/gold/mon_groups/idle /mon_groups/idle' removed
+	expect "$(groups)" '/gold /mon_groups/busy /mon_groups/cpu' groups
+}
+
 run_tests "$@"
