@@ -73,7 +73,7 @@ test_watching_a_process_takes_it_from_its_group()
 test_monitoring_reset_removes_every_monitor_group()
 {
 	tenant
-	pqos -I -r -t 1
+	watts -r -m aet:3
 	[ ! -e $R/mon_groups/tenant ] || fail 'the group is still there'
 	expect "$(grep ^mon: /proc/$!/cpu_resctrl_groups)" mon: 'its group'
 }
