@@ -27,10 +27,11 @@ unload:
 
 # On the emulated server.
 demo:
-	@scripts/run-guest --with aet --parallel tests/demo.sh
+	@scripts/run-guest --with aet --with libaet --parallel tests/demo.sh
 
 shell:
-	@scripts/run-guest --with aet --parallel --interactive --timeout 14400 tests/shell.sh
+	@scripts/run-guest --with aet --with libaet --parallel --interactive --timeout 14400 \
+		tests/shell.sh
 
 test:
 	@tests/run

@@ -25,6 +25,8 @@ define install_units
 endef
 
 install: install-aet install-dkms
+	$(MAKE) -C ../libaet install PREFIX='$(PREFIX)'
+	test -n '$(DESTDIR)' || ldconfig || true
 	@echo 'Next: systemd-sysusers && dkms install intel-aet/$(VERSION) &&' \
 		'systemctl enable --now intel-aet'
 
@@ -50,6 +52,7 @@ install-dkms:
 
 # The configuration stays if it was changed.
 uninstall:
+	$(MAKE) -C ../libaet uninstall PREFIX='$(PREFIX)'
 	rm -rf '$(source)' $(foreach dir,share/intel-aet share/doc/aet libexec/intel-aet,'$(root)/$(dir)')
 	rm -f $(foreach name,aet aet-import-layout,'$(root)/bin/$(name)' '$(root)/share/man/man1/$(name).1') \
 		'$(root)/share/bash-completion/completions/aet' \

@@ -5,6 +5,9 @@
 O ?= .
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
+# The first folder under PREFIX that Python searches.
+PYTHONDIR ?= $(firstword $(filter $(PREFIX)/lib%,$(shell python3 -c \
+	'import site; print(*site.getsitepackages())' 2>/dev/null)) $(PREFIX)/lib/python3/dist-packages)
 CFLAGS ?= -O2 -g
 OBJCOPY ?= objcopy
 
@@ -37,7 +40,7 @@ $(O)/known-events.h: known-events.awk $(wildcard ../events/*.layout)
 	@mkdir -p $(@D)
 	awk -f known-events.awk $(filter %.layout,$^) >$@
 
-install: install-shared install-dev
+install: install-shared install-dev install-python
 
 install-shared: all
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(O)/$(SONAME)
@@ -50,12 +53,16 @@ install-dev: all
 	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(PREFIX)/include|; s|@VERSION@|$(VERSION)|' \
 		libaet.pc.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/libaet.pc'
 
+install-python:
+	install -D -m 644 -t '$(DESTDIR)$(PYTHONDIR)/aet' python/aet/*.py python/aet/py.typed
+
 uninstall:
+	$(RM) -r '$(DESTDIR)$(PYTHONDIR)/aet'
 	$(RM) $(foreach file,$(SONAME) libaet.so libaet.a pkgconfig/libaet.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
 		'$(DESTDIR)$(PREFIX)/include/aet.h' '$(DESTDIR)$(PREFIX)/share/man/man3/libaet.3'
 
 clean:
 	$(RM) $(OBJECTS) $(addprefix $(O)/,libaet.o libaet.a $(SONAME) known-events.h)
 
-.PHONY: all install install-shared install-dev uninstall clean
+.PHONY: all install install-shared install-dev install-python uninstall clean
 .DELETE_ON_ERROR:

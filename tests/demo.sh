@@ -38,6 +38,9 @@ show 'cat /sys/fs/resctrl/mon_groups/half/mon_data/mon_PERF_PKG_00/core_energy'
 tell "What one command costs:"
 show 'aet stat -- spin 1' 2>&1
 
+tell "A program that measures its own sections, as in Documentation/libaet.md:"
+show example
+
 tell "Who is drawing power now:"
 show 'aet run --group busy -- taskset -c 0 spin 3 &'
 show 'aet run --group half -- taskset -c 2 spin 3 50 &'

@@ -16,7 +16,7 @@ static const struct column columns[NR_COLUMNS] = {
 	[OWN] = { "own_joules", "OWN J", CELL_JOULES, COLUMN_BOTH, "without its monitor groups" },
 	[INCLUSIVE] = { "inclusive_joules", "INCLUSIVE J", CELL_JOULES, COLUMN_BOTH, "with them" },
 	[FLAGS] = { "flags", "FLAGS", CELL_FLAGS, COLUMN_BOTH, "reasons to doubt its counts" },
-	[CPUS] = { "cpus", "CPUS", CELL_TEXT, COLUMN_BOTH, "the CPUs that count for it" },
+	[CPUS] = { "cpus", "CPUS", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON, "that count for it" },
 };
 
 static void add_joules(struct cell *sum, double joules)

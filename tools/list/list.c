@@ -15,6 +15,7 @@ struct sheet {
 	const struct table *table;
 	const struct column *shown[MAX_COLUMNS];
 	size_t nr_shown;
+	__u32 empty;	/* bit N: shown[N] is sparse, and has had no cell */
 	/* One of these is being filled. */
 	struct libscols_table *text;
 	struct json_object *array;
@@ -67,6 +68,8 @@ static struct sheet sheet_new(const struct table *table, const char *wanted, enu
 	if (wanted && !sheet.nr_shown)
 		die("-o names no column; see 'aet list --help'");
 	for (size_t i = 0; !wanted && i < table->nr_columns; i++) {
+		if (table->columns[i].use & use & COLUMN_SPARSE)
+			sheet.empty |= BIT(sheet.nr_shown);
 		if (table->columns[i].use & use)
 			sheet.shown[sheet.nr_shown++] = &table->columns[i];
 	}
@@ -105,6 +108,8 @@ void sheet_add_row(struct sheet *sheet, const struct cell *cells, bool dim)
 		const struct column *column = sheet->shown[i];
 		struct cell cell = cells[column - sheet->table->columns];
 
+		if (cell.text)
+			sheet->empty &= ~BIT(i);
 		if (object)
 			json_add(object, column->name, cell_json(column->type, cell));
 		else
@@ -129,6 +134,11 @@ static void print_table(const struct listing *listing, struct sheet *sheet)
 	}
 	sheet->text = table_new(stdout, titles, true);
 	sheet->table->fill(listing, sheet);
+	for (size_t i = sheet->nr_shown; i--;) {
+		if (sheet->empty & BIT(i))
+			scols_column_set_flags(scols_table_get_column(sheet->text, i),
+					       SCOLS_FL_HIDDEN);
+	}
 	table_print(sheet->text);
 	if (sheet->table == &group_table)
 		printf("\nThis is " CORE_ONLY ".\n%s", listing->snapshot->totals ? "" :
@@ -197,8 +207,8 @@ int list_main(int argc, char **argv)
 	wanted = wanted ?: columns ? BIT(0) : ~0U;
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		if (wanted & BIT(i))
-			sheets[count++] = sheet_new(tables[i], columns,
-						    json ? COLUMN_JSON : COLUMN_DEFAULT);
+			sheets[count++] = sheet_new(tables[i], columns, json ? COLUMN_JSON :
+						    COLUMN_DEFAULT | COLUMN_SPARSE);
 	}
 	print_sheets(sheets, count, json);
 	return 0;

@@ -25,6 +25,7 @@ struct cell {
 enum column_use {
 	COLUMN_DEFAULT = BIT(0),	/* the text has it without -o */
 	COLUMN_JSON = BIT(1),		/* and so has JSON */
+	COLUMN_SPARSE = BIT(2),		/* the text has it if some row needs it */
 	COLUMN_BOTH = COLUMN_DEFAULT | COLUMN_JSON,
 };
 
