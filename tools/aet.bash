@@ -38,7 +38,7 @@ _aet_value()
 		;;
 	-s | --sort) _aet_offer '' < <(printf '%s\n' power energy name) ;;
 	-p | --pid) _aet_offer '' < <(find /proc -maxdepth 1 -name '[0-9]*' -printf '%f\n') ;;
-	-o | --output | --textfile) _filedir ;;
+	-o | --output | --input | --textfile) _filedir ;;
 	esac
 }
 
@@ -67,6 +67,10 @@ _aet()
 		_aet_value "$prev"
 	elif [[ $cur == -* ]]; then
 		_aet_offer '' < <(grep -oE -- '--[a-z-]+' <<<"$help" | sort -u)
+	elif [[ ${words[1]} == help ]]; then
+		_aet_offer '' < <("$1" --help | awk '/^  [a-z]/ { print $1 }')
+	elif [[ ${words[1]} == remove ]]; then
+		_aet_value --group
 	elif [[ ${words[1]} == list ]]; then
 		_aet_offer '' < <(printf '%s\n' groups events)
 	elif [[ ${words[1]} == @(stat|run) ]]; then

@@ -91,7 +91,7 @@ test_a_stopped_clock_is_flagged_in_every_view()
 	start
 	mkdir $R/mon_groups/web
 	oobmsm control 1 stopped 1
-	eventually sh -c 'aet list groups | grep -q "/web .* stale "'
+	eventually sh -c 'aet list groups | grep -q "/web .* stale$"'
 	expect_match "$(aet top -n 1 -d 0.1)" ' web +\[stale\]'
 	expect "$(aet export | grep -c '^aet_group_flag.*/web.*"stale"')" 1 'flags, of two packages'
 	measure --group web -- true
