@@ -195,7 +195,7 @@ struct aet_topology {
 enum aet_group_kind {
 	AET_GROUP_CONTROL,
 	AET_GROUP_MONITOR,
-	AET_GROUP_REMOVED,	/* only AET_REMOVED_ID, the sum of those that are no longer listed */
+	AET_GROUP_REMOVED,	/* only AET_REMOVED_ID: those that are no longer listed */
 };
 
 const char *aet_group_kind_name(enum aet_group_kind kind);

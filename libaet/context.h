@@ -36,7 +36,7 @@ struct aet {
 	const struct source *source;
 	char mount[MOUNT_SIZE];
 	bool totals;	/* the counter files hold totals: aetfs without "raw" */
-	struct sections *_Atomic sections;
+	struct sections *sections;	/* atomic */
 };
 
 void sections_close(struct sections *sections);

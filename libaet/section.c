@@ -4,7 +4,6 @@
  * waits for late counts, adds them to all the sections that are open there, and goes back.
  */
 #include <math.h>
-#include <stdatomic.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -72,7 +71,7 @@ void sections_close(struct sections *sections)
 /* This process's, or NULL for lack of memory. */
 static struct sections *sections_of(struct aet *aet)
 {
-	struct sections *seen = aet->sections, *made;
+	struct sections *seen = __atomic_load_n(&aet->sections, __ATOMIC_ACQUIRE), *made;
 
 	if (seen && seen->pid == getpid())
 		return seen;
@@ -84,7 +83,8 @@ static struct sections *sections_of(struct aet *aet)
 	made->pid = getpid();
 	made->lanes.aet = aet;
 	pthread_mutex_init(&made->lanes.lock, NULL);
-	if (atomic_compare_exchange_strong(&aet->sections, &seen, made))
+	if (__atomic_compare_exchange_n(&aet->sections, &seen, made, false, __ATOMIC_ACQ_REL,
+					__ATOMIC_ACQUIRE))
 		return made;
 	sections_close(made);
 	return seen;
@@ -240,8 +240,8 @@ static int claim(struct sections *sections, enum aet_scope scope, struct lane **
 	return 0;
 }
 
-static int begin(struct sections *sections, const char *name, enum aet_scope scope,
-		 struct moment moment)
+static int open_frame(struct sections *sections, const char *name, enum aet_scope scope,
+		      struct moment moment)
 {
 	struct lane *lane = scope == AET_THREAD ? pthread_getspecific(sections->own_lane) :
 						  sections->lanes.process;
@@ -272,7 +272,7 @@ int aet_begin(struct aet *aet, const char *name, enum aet_scope scope)
 	if (scope != AET_THREAD && scope != AET_PROCESS)
 		return fail(EINVAL, "%d is not a scope; use AET_THREAD or AET_PROCESS", scope);
 	state = lock(&sections->lanes);
-	err = begin(sections, name, scope, moment);
+	err = open_frame(sections, name, scope, moment);
 	unlock(&sections->lanes, state);
 	return err;
 }
@@ -309,8 +309,8 @@ static bool is_innermost(const struct sections *sections, const struct lane *lan
 	return lane && !strcmp(sections->totals[lane->frames[lane->depth - 1].name].name, name);
 }
 
-static int end(struct sections *sections, const char *name, struct aet_result *result,
-	       struct moment moment)
+static int close_frame(struct sections *sections, const char *name, struct aet_result *result,
+		       struct moment moment)
 {
 	struct lane *lane = pthread_getspecific(sections->own_lane);
 	struct frame *frame;
@@ -340,7 +340,7 @@ int aet_end(struct aet *aet, const char *name, struct aet_result *result)
 	if (err)
 		return err;
 	state = lock(&sections->lanes);
-	err = end(sections, name, result, moment);
+	err = close_frame(sections, name, result, moment);
 	unlock(&sections->lanes, state);
 	return err;
 }

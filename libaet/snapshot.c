@@ -246,7 +246,7 @@ void aet_snapshot_bill_lenders(struct aet_snapshot *public)
 		move_counts(snapshot, group_reading(lender, paid->package),
 			    group_reading(removed, paid->package), paid->counts);
 	}
-	/* Newest first: a lender is older than its borrowers, so the search meets no empty group. */
+	/* Newest first: a lender is older than its borrowers, so no search meets a gap. */
 	for (size_t i = public->nr_groups; i--;) {
 		struct group *group = &snapshot->groups[i];
 		struct aet_group key = { .id = group->public.lender };

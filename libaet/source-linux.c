@@ -142,8 +142,8 @@ static int read_linux(const struct aet *aet, const struct selection *selection,
 		      struct snapshot *snapshot)
 {
 	char *boot __free(malloc) = read_file("/proc/sys/kernel/random/boot_id");
-	struct walk walk = { .snapshot = snapshot, .aet = aet };
 	char **paths __free(paths) = NULL;
+	struct walk walk = { .snapshot = snapshot, .aet = aet };
 	int err;
 
 	snapshot->public.time = clock_ns(CLOCK_MONOTONIC);

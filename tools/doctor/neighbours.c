@@ -44,7 +44,8 @@ void check_neighbours(const struct aet_snapshot *snapshot)
 	}
 	if (!access(PQOS_LOCK, F_OK))
 		verdict(WARN, CHECK, "pqos has run here. %s, and -r removes groups; %s",
-			"Its -p leaves a process in the root group", "put those back with 'aet run'");
+			"Its -p leaves a process in the root group",
+			"put those back with 'aet run'");
 	else if (quiet)
 		verdict(GOOD, CHECK, "no service has been taken from its group");
 }

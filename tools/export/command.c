@@ -66,13 +66,18 @@ static int write_textfile(const char *path, const struct filter *filter)
 	return err;
 }
 
+static void add_word(const char ***words, size_t *count, const char *word)
+{
+	*(const char **)append(words, count, sizeof(word)) = word;
+}
+
 static void add_events(struct filter *filter, char *list)
 {
 	size_t before = filter->nr_events;
 	char *rest;
 
 	for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
-		*(char **)append(&filter->events, &filter->nr_events, sizeof(name)) = name;
+		add_word(&filter->events, &filter->nr_events, name);
 	if (filter->nr_events == before)
 		die("-e names no event; see 'aet list events'");
 }
@@ -116,7 +121,7 @@ int export_main(int argc, char **argv)
 		else if (option == 'e')
 			add_events(&filter, optarg);
 		else if (option == 'g')
-			*(char **)append(&filter.groups, &filter.nr_groups, sizeof(optarg)) = optarg;
+			add_word(&filter.groups, &filter.nr_groups, optarg);
 		else
 			cache = optarg;
 	}

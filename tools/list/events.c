@@ -19,13 +19,14 @@ static void list_event(struct sheet *sheet, const struct aet_event *event, const
 {
 	char *reason __free(malloc) = absence ? xasprintf("Absent: %s", absence) : NULL;
 	char description[DESCRIPTION_SIZE];
-
-	aet_event_describe(event->name, description, sizeof(description));
-	sheet_add_row(sheet, (struct cell[NR_COLUMNS]){
+	const struct cell cells[NR_COLUMNS] = {
 		[NAME].text = event->name, [UNIT].text = event->unit,
 		[MEANING].text = reason ?: description,
 		[DESCRIPTION].text = description, [ABSENT].text = absence,
-	}, absence);
+	};
+
+	aet_event_describe(event->name, description, sizeof(description));
+	sheet_add_row(sheet, cells, absence);
 }
 
 /* The first built-in event of that name, in the layout with that @guid unless it is NULL. */

@@ -83,7 +83,7 @@ static const struct option long_options[] = {
 static void add_target(struct options *options, enum mode mode, const char *target)
 {
 	if (options->nr_targets && (mode != MODE_GROUP || options->mode != MODE_GROUP))
-		die("only one -a, -p or --cgroup can be measured, or groups; list PIDs with commas");
+		die("only one -a, -p or --cgroup can be measured; list PIDs with commas");
 	if (options->nr_targets == MAX_SERIES)
 		die("at most %d groups can be measured; use 'aet top' for more", MAX_SERIES);
 	if (!*target)

@@ -12,7 +12,7 @@ enum mode { MODE_COMMAND, MODE_PID, MODE_CGROUP, MODE_GROUP, MODE_ALL, NR_MODES 
 
 struct options {
 	enum mode mode;
-	const char *targets[MAX_SERIES];	/* the value of -p or --cgroup, or of each --group */
+	const char *targets[MAX_SERIES];	/* of -p or --cgroup, or of each --group */
 	size_t nr_targets;
 	struct tids pids;
 	char **command;		/* the operands, or NULL; beside a target it only sets the time */

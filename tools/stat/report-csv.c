@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The report as CSV. The fields up to the event are those of perf stat:
- * [time,] [socket, CPUs,] value, unit, event, flags, deviation, low, high, runs, target
+ * [time,] [package, CPUs,] value, unit, event, flags, deviation, low, high, runs, target
  */
 #include <math.h>
 #include <string.h>
@@ -32,7 +32,7 @@ static void print_header(const struct report *report)
 	if (report->options->interval_ns)
 		csv_titles(&csv, "time");
 	if (report->options->per_package)
-		csv_titles(&csv, "socket cpus");
+		csv_titles(&csv, "package cpus");
 	csv_titles(&csv, "value unit figure flags deviation low high runs target");
 	csv_end_row(&csv);
 }

@@ -72,7 +72,7 @@ static void show_progress(const struct session *session, unsigned int round)
 }
 
 /* Returns whether to go on. */
-static bool prepare(struct session *session, struct progress *progress)
+static bool run_preparation(struct session *session, struct progress *progress)
 {
 	char *const shell[] = { "/bin/sh", "-c", "--", (char *)session->options.prepare, NULL };
 	struct pollfd signals = { .fd = session->signal_fd, .events = POLLIN };
@@ -103,7 +103,8 @@ static bool run_once(struct session *session, size_t index, struct progress *pro
 	const char *name = session->report.series[index].name;
 
 	/* These are the shell's words for a command that never ran, which -i does not excuse. */
-	if (options->nr_compared && (run.status == EXIT_NOT_FOUND || run.status == EXIT_CANNOT_RUN)) {
+	if (options->nr_compared &&
+	    (run.status == EXIT_NOT_FOUND || run.status == EXIT_CANNOT_RUN)) {
 		warning("cannot run '%s' (status %d); check it in a shell", name, run.status);
 		exit(run.status);
 	}
@@ -172,7 +173,7 @@ int run_commands(struct session *session)
 		for (size_t i = 0; going && i < report->nr_series; i++) {
 			if (progress.round || i)
 				input_rewind(&input);
-			going = prepare(session, &progress) &&
+			going = run_preparation(session, &progress) &&
 				run_once(session, (progress.round + i) % report->nr_series,
 					 &progress);
 		}

@@ -29,7 +29,7 @@ static int judge(const struct report *report)
 
 	if (report->figures[report->headline].kind == FIGURE_MISSING &&
 	    (options->strict || !isnan(options->fail_above)))
-		die("energy is missing, so there is nothing to judge; run 'aet doctor', or use -e");
+		die("energy is missing, so no figure can pass; run 'aet doctor', or use -e");
 	if (options->strict && flags)
 		die("the figures are doubtful (%s); run 'aet doctor', or leave out --strict",
 		    format_flags(flags, ", ").text);
