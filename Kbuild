@@ -13,10 +13,10 @@ intel-aet-y += pmt/pci.o pmt/tables.o
 intel-aet-y += counters/format.o counters/machine.o counters/package.o counters/region.o
 intel-aet-y += counters/attach.o counters/match.o counters/selection.o
 intel-aet-y += sysfs/regions.o sysfs/rmids.o sysfs/tree.o
-intel-aet-y += books/books.o books/ledger.o books/snapshot.o
+intel-aet-y += books/books.o books/ledger.o books/listing.o books/snapshot.o
 intel-aet-y += books/adopt.o books/probe.o books/scan.o books/watch.o
 intel-aet-y += aetfs/dir.o aetfs/file.o aetfs/inode.o aetfs/mount.o aetfs/namei.o aetfs/super.o
-intel-aet-y += aetfs/added.o aetfs/counter.o aetfs/info.o
+intel-aet-y += aetfs/added.o aetfs/counter.o aetfs/info.o aetfs/locks.o aetfs/xattr.o
 intel-aet-y += perf/pmu.o
 intel-aet-$(CONFIG_INTEL_AET_KUNIT_TEST) += kunit/fake.o kunit/books_test.o kunit/counters_test.o \
 	kunit/layout_test.o kunit/region_test.o kunit/tables_test.o

@@ -55,6 +55,14 @@ static unsigned int nr_slots(const struct aetfs_inode *dir, const struct aet_mac
 	}
 }
 
+/* The two low digits, in base 2^SLOT_BITS, are the slots on the way down. */
+static unsigned long inode_number(const struct inode *dir, unsigned int slot)
+{
+	if (aetfs_is_added(dir))
+		return dir->i_ino + slot + 1;
+	return ADDED_INO | dir->i_ino << 2 * SLOT_BITS | (slot + 1) << SLOT_BITS;
+}
+
 /* Describe @dir's first added entry at or after @slot. Returns its slot, or -ENOENT. */
 int aetfs_added_next(const struct inode *dir, unsigned int slot, struct aetfs_entry *entry)
 {
@@ -63,25 +71,48 @@ int aetfs_added_next(const struct inode *dir, unsigned int slot, struct aetfs_en
 	for (; slot < nr_slots(AETFS_I(dir), machine); slot++) {
 		if (!fill_slot(AETFS_I(dir), machine, slot, entry))
 			continue;
-		/* The two low digits, in base 2^SLOT_BITS, are the slots on the way down. */
-		if (aetfs_is_added(dir))
-			entry->ino = dir->i_ino + slot + 1;
-		else
-			entry->ino = ADDED_INO | dir->i_ino << 2 * SLOT_BITS |
-				     (slot + 1) << SLOT_BITS;
+		entry->ino = inode_number(dir, slot);
 		return slot;
 	}
 	return -ENOENT;
+}
+
+static bool is_called(const struct aetfs_entry *entry, const char *name, size_t length)
+{
+	return !strncmp(entry->name, name, length) && !entry->name[length];
+}
+
+/*
+ * runc and cAdvisor open these in every directory under mon_data, and give up on
+ * all statistics if one is missing. They read 0, which adds nothing to a sum, and
+ * are not listed, since other clients take every listed file for an event.
+ */
+static bool find_cache_event(const struct inode *dir, const char *name, size_t length,
+			     struct aetfs_entry *entry)
+{
+	static const char *const names[] = {
+		"llc_occupancy", "mbm_total_bytes", "mbm_local_bytes",
+	};
+
+	entry->role = AETFS_NO_CACHE;
+	for (unsigned int i = 0; i < ARRAY_SIZE(names); i++) {
+		entry->name = names[i];
+		entry->ino = inode_number(dir, AET_MAX_EVENTS + i);
+		if (is_called(entry, name, length))
+			return true;
+	}
+	return false;
 }
 
 bool aetfs_added_find(const struct inode *dir, const char *name, size_t length,
 		      struct aetfs_entry *entry)
 {
 	for (int slot = 0; (slot = aetfs_added_next(dir, slot, entry)) >= 0; slot++) {
-		if (!strncmp(entry->name, name, length) && !entry->name[length])
+		if (is_called(entry, name, length))
 			return true;
 	}
-	return false;
+	return AETFS_I(dir)->role == AETFS_PACKAGE_DIR &&
+	       find_cache_event(dir, name, length, entry);
 }
 
 struct inode *aetfs_added_inode(struct inode *dir, const struct aetfs_entry *entry)

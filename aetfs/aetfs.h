@@ -27,6 +27,7 @@ enum aetfs_role {
 	AETFS_FEATURES,
 	AETFS_NUM_RMIDS,
 	AETFS_SNAPSHOT,
+	AETFS_NO_CACHE,
 };
 
 /* Fine-grained energy is a side channel (CVE-2020-8694). */
@@ -38,11 +39,18 @@ struct aetfs_options {
 	kgid_t gid;
 };
 
-/* None of it changes while mounted. */
+/**
+ * struct aetfs_sb - a mount's own data. None of it changes while mounted.
+ * @options: as given
+ * @watch: has the books, and the mount through which we reach resctrl
+ * @kept: the system's own mount of resctrl, if we keep it from being unmounted
+ * @kernel_cred: for opening resctrl's files; see aetfs_open()
+ */
 struct aetfs_sb {
 	struct aetfs_options options;
-	struct path lower;
 	struct aet_watch *watch;
+	struct vfsmount *kept;
+	const struct cred *kernel_cred;
 };
 
 /**
@@ -88,7 +96,7 @@ static inline struct aet_books *aetfs_books(const struct inode *inode)
 static inline struct path aetfs_lower_path(const struct inode *inode)
 {
 	return (struct path){
-		.mnt = AETFS_SB(inode->i_sb)->lower.mnt,
+		.mnt = AETFS_SB(inode->i_sb)->watch->root.mnt,
 		.dentry = AETFS_I(inode)->lower,
 	};
 }
@@ -143,8 +151,16 @@ extern const struct inode_operations aetfs_dir_iops, aetfs_added_dir_iops;
 /* file.c */
 int aetfs_open(struct inode *inode, struct file *file);
 int aetfs_release(struct inode *inode, struct file *file);
-int aetfs_flock(struct file *file, int command, struct file_lock *lock);
 extern const struct file_operations aetfs_file_fops;
+
+/* locks.c */
+int aetfs_lock(struct file *file, int command, struct file_lock *lock);
+int aetfs_flush(struct file *file, fl_owner_t owner);
+void aetfs_remove_stray_locks(struct file *lower);
+
+/* xattr.c */
+ssize_t aetfs_listxattr(struct dentry *dentry, char *list, size_t size);
+extern const struct xattr_handler *aetfs_xattr_handlers[];
 
 /* dir.c */
 extern const struct file_operations aetfs_dir_fops, aetfs_added_dir_fops;

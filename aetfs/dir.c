@@ -40,19 +40,29 @@ static void emit_added(struct inode *dir, struct dir_context *context, loff_t fi
 	}
 }
 
+/* Not iterate_dir(), which can wait for a fanotify listener: our directory is locked. */
+static int iterate_lower(struct file *lower, struct dir_context *context)
+{
+	struct inode *dir = file_inode(lower);
+	int err = down_read_killable(&dir->i_rwsem);
+
+	if (err)
+		return err;
+	err = IS_DEADDIR(dir) ? -ENOENT : lower->f_op->iterate_shared(lower, context);
+	inode_unlock_shared(dir);
+	return err;
+}
+
 static int aetfs_iterate(struct file *file, struct dir_context *context)
 {
 	struct filter filter = {
 		.context.actor = emit_unless_hidden,
+		.context.pos = min_t(loff_t, context->pos, LOWER_END),
 		.caller = context,
 		.dir = file_inode(file),
 	};
-	struct file *lower = file->private_data;
-	int err;
+	int err = iterate_lower(file->private_data, &filter.context);
 
-	/* iterate_dir() starts from the file's position, whatever the context's is. */
-	vfs_llseek(lower, min_t(loff_t, context->pos, LOWER_END), SEEK_SET);
-	err = iterate_dir(lower, &filter.context);
 	if (err)
 		return err;
 	if (context->pos < LOWER_END)
@@ -70,7 +80,9 @@ static loff_t aetfs_dir_llseek(struct file *file, loff_t offset, int whence)
 const struct file_operations aetfs_dir_fops = {
 	.open = aetfs_open,
 	.release = aetfs_release,
-	.flock = aetfs_flock,
+	.flush = aetfs_flush,
+	.lock = aetfs_lock,
+	.flock = aetfs_lock,
 	.read = generic_read_dir,
 	.iterate_shared = aetfs_iterate,
 	.llseek = aetfs_dir_llseek,

@@ -7,37 +7,34 @@
 
 #include "aetfs/aetfs.h"
 
-/* The VFS has checked the mode already, through aetfs_permission(). */
+/*
+ * The VFS has checked the caller already: the mode through aetfs_permission(), and
+ * any sandbox against the path that the caller used. Landlock and AppArmor would
+ * refuse the lower path, which no rule can name, so the kernel opens that.
+ * Reads and writes are the caller's, and resctrl checks them as such.
+ */
 int aetfs_open(struct inode *inode, struct file *file)
 {
+	const struct cred *kernel = AETFS_SB(inode->i_sb)->kernel_cred;
+	const struct cred *caller = override_creds(kernel);
 	struct path path = aetfs_lower_path(inode);
-	struct file *lower = dentry_open(&path, file->f_flags, file->f_cred);
+	struct file *lower = dentry_open(&path, file->f_flags, kernel);
 
+	revert_creds(caller);
 	if (IS_ERR(lower))
 		return PTR_ERR(lower);
+	/* A resctrl that asks who opened the file, as cgroupfs does, must not hear "the kernel". */
+	put_cred(lower->f_cred);
+	lower->f_cred = get_cred(file->f_cred);
 	file->private_data = lower;
 	return 0;
 }
 
 int aetfs_release(struct inode *inode, struct file *file)
 {
+	aetfs_remove_stray_locks(file->private_data);
 	fput(file->private_data);
 	return 0;
-}
-
-/*
- * Lock resctrl's inode, so as to exclude those who bypass us. The lower file
- * must own the lock: closing it is what releases the lock.
- */
-int aetfs_flock(struct file *file, int command, struct file_lock *lock)
-{
-	struct file *lower = file->private_data;
-	int err;
-
-	compat_set_lock_owner(lock, lower);
-	err = locks_lock_inode_wait(file_inode(lower), lock);
-	compat_set_lock_owner(lock, file);
-	return err;
 }
 
 static ssize_t aetfs_read(struct kiocb *iocb, struct iov_iter *to)
@@ -63,7 +60,9 @@ static __poll_t aetfs_poll(struct file *file, struct poll_table_struct *table)
 const struct file_operations aetfs_file_fops = {
 	.open = aetfs_open,
 	.release = aetfs_release,
-	.flock = aetfs_flock,
+	.flush = aetfs_flush,
+	.lock = aetfs_lock,
+	.flock = aetfs_lock,
 	.read_iter = aetfs_read,
 	.write_iter = aetfs_write,
 	.poll = aetfs_poll,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files in info/PERF_PKG_MON. As with a counter, only a read at offset 0 makes new text. */
+/* The added files that are not counters. Here too, only a read at offset 0 makes new text. */
 #include <linux/slab.h>
 
 #include "aetfs/aetfs.h"
@@ -22,23 +22,32 @@ static char *make_features(const struct aet_machine *machine, size_t *length)
 	return text;
 }
 
+static char *make_number(u32 number, size_t *length)
+{
+	char *text = kasprintf(GFP_KERNEL, "%u\n", number);
+
+	*length = text ? strlen(text) : 0;
+	return text;
+}
+
 static int make_info(struct inode *inode, struct info_file *info)
 {
-	struct aet_watch *watch = AETFS_SB(inode->i_sb)->watch;
-	struct aet_books *books = watch->books;
+	struct aet_books *books = aetfs_books(inode);
 
 	kvfree(info->text);
 	info->text = NULL;
-	if (AETFS_I(inode)->role == AETFS_FEATURES) {
+	switch (AETFS_I(inode)->role) {
+	case AETFS_FEATURES:
 		info->text = make_features(books->machine, &info->length);
-	} else if (AETFS_I(inode)->role == AETFS_NUM_RMIDS) {
-		info->text = kasprintf(GFP_KERNEL, "%u\n", READ_ONCE(books->machine->num_rmids));
-		info->length = info->text ? strlen(info->text) : 0;
-	} else {
-		if (mutex_lock_killable(&books->lock))
-			return -EINTR;
+		break;
+	case AETFS_SNAPSHOT:
 		info->text = aet_books_snapshot(books, ktime_get(), &info->length);
-		mutex_unlock(&books->lock);
+		break;
+	case AETFS_NUM_RMIDS:
+		info->text = make_number(READ_ONCE(books->machine->num_rmids), &info->length);
+		break;
+	default:
+		info->text = make_number(0, &info->length);
 	}
 	return info->text ? 0 : -ENOMEM;
 }

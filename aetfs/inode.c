@@ -6,6 +6,7 @@ static const struct inode_operations aetfs_file_iops = {
 	.permission = aetfs_permission,
 	.getattr = aetfs_getattr,
 	.setattr = aetfs_setattr,
+	.listxattr = aetfs_listxattr,
 };
 
 const struct inode_operations aetfs_added_file_iops = {

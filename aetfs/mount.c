@@ -4,6 +4,8 @@
 #include <linux/fs_parser.h>
 #include <linux/magic.h>
 #include <linux/module.h>
+#include <linux/nsproxy.h>
+#include <linux/sched/task.h>
 #include <linux/slab.h>
 
 #include "aetfs/aetfs.h"
@@ -34,37 +36,60 @@ static __printf(3, 4) int refuse(struct fs_context *fc, int err, const char *for
 	return err;
 }
 
-static int find_resctrl(struct fs_context *fc, struct path *lower)
+static int shown_length(const char *source)
 {
-	int err, length;
+	return strnlen(source, 128);
+}
 
-	if (!fc->source)
-		return refuse(fc, -EINVAL, "no source; give the path at which resctrl is mounted");
-	length = strnlen(fc->source, 128);
-	err = kern_path(fc->source, LOOKUP_FOLLOW | LOOKUP_DIRECTORY, lower);
-	if (err)
-		return refuse(fc, err, "no directory '%*pE' (error %d)", length, fc->source, err);
+/*
+ * resctrl lives as long as we do, and cannot be mounted twice. So whoever unmounts
+ * the system's own mount of it had better be refused than be left with none. Any
+ * other mount may be detached with aetfs on it, and then must not be held by aetfs.
+ */
+static bool is_systems_own(const struct path *source)
+{
+	struct path place = *source;
+	bool on_sysfs;
+
+	path_get(&place);
+	on_sysfs = follow_up(&place) && place.dentry->d_sb->s_magic == SYSFS_MAGIC;
+	path_put(&place);
+	return on_sysfs && current->nsproxy->mnt_ns == init_task.nsproxy->mnt_ns;
+}
+
+static int watch_resctrl(struct fs_context *fc, const struct path *source)
+{
+	struct aetfs_sb *info = fc->s_fs_info;
+	const struct path *lower = source;
+	struct vfsmount *kept = NULL;
+	struct aet_watch *watch;
 
 	/* A second mount can name resctrl's place even though the first covers it. */
-	if (lower->dentry->d_sb->s_op == &aetfs_sops && IS_ROOT(lower->dentry)) {
-		struct path covering = *lower;
-
-		*lower = AETFS_SB(covering.dentry->d_sb)->lower;
-		path_get(lower);
-		path_put(&covering);
+	if (source->dentry->d_sb->s_op == &aetfs_sops && IS_ROOT(source->dentry)) {
+		lower = &AETFS_SB(source->dentry->d_sb)->watch->root;
+		kept = AETFS_SB(source->dentry->d_sb)->kept;
+	} else if (is_systems_own(source)) {
+		kept = source->mnt;
 	}
 	if (lower->dentry->d_sb->s_magic != RDTGROUP_SUPER_MAGIC || !IS_ROOT(lower->dentry))
 		return refuse(fc, -EINVAL, "'%*pE' is not the root of a resctrl mount",
-			      length, fc->source);
+			      shown_length(fc->source), fc->source);
 	if (__mnt_is_readonly(lower->mnt))
 		return refuse(fc, -EROFS, "resctrl is read-only, so RMIDs cannot be learned");
+
+	watch = aet_watch_get(machine, lower);
+	if (watch == ERR_PTR(-ENOENT))
+		return refuse(fc, -EOPNOTSUPP, "resctrl has no monitoring, so groups get no RMIDs");
+	if (IS_ERR(watch))
+		return PTR_ERR(watch);
+	info->watch = watch;
+	info->kept = mntget(kept);
 	return 0;
 }
 
 static int aetfs_get_tree(struct fs_context *fc)
 {
-	struct aetfs_sb *info = fc->s_fs_info;
-	struct aet_watch *watch;
+	struct path source;
 	u32 num_rmids;
 	int err;
 
@@ -72,15 +97,16 @@ static int aetfs_get_tree(struct fs_context *fc)
 		return refuse(fc, -ENXIO, "%s", READ_ONCE(machine->nr_regions) ?
 			      "no region is served; see /sys/kernel/intel_aet/regions/*/state" :
 			      "this machine has no Application Energy Telemetry");
-	err = find_resctrl(fc, &info->lower);
+	if (!fc->source)
+		return refuse(fc, -EINVAL, "no source; give the path at which resctrl is mounted");
+	err = kern_path(fc->source, LOOKUP_FOLLOW | LOOKUP_DIRECTORY, &source);
+	if (err)
+		return refuse(fc, err, "no directory '%*pE' (error %d)", shown_length(fc->source),
+			      fc->source, err);
+	err = watch_resctrl(fc, &source);
+	path_put(&source);
 	if (err)
 		return err;
-	watch = aet_watch_get(machine, &info->lower);
-	if (watch == ERR_PTR(-ENOENT))
-		return refuse(fc, -EOPNOTSUPP, "resctrl has no monitoring, so groups get no RMIDs");
-	if (IS_ERR(watch))
-		return PTR_ERR(watch);
-	info->watch = watch;
 
 	num_rmids = READ_ONCE(machine->num_rmids);
 	if (num_rmids < machine->config.cpu_rmids)
@@ -132,7 +158,8 @@ static void free_info(struct aetfs_sb *info)
 		return;
 	if (info->watch)
 		aet_watch_put(info->watch);
-	path_put(&info->lower);
+	mntput(info->kept);
+	put_cred(info->kernel_cred);
 	kfree(info);
 }
 
@@ -162,6 +189,7 @@ static int aetfs_init_context(struct fs_context *fc)
 		info->options = AETFS_SB(fc->root->d_sb)->options;
 	else
 		info->options.mode = AETFS_DEFAULT_MODE;
+	info->kernel_cred = get_task_cred(&init_task);
 	fc->s_fs_info = info;
 	fc->ops = &aetfs_context_ops;
 	return 0;

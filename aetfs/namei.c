@@ -185,6 +185,7 @@ const struct inode_operations aetfs_dir_iops = {
 	.permission = aetfs_permission,
 	.getattr = aetfs_getattr,
 	.setattr = aetfs_setattr,
+	.listxattr = aetfs_listxattr,
 };
 
 const struct inode_operations aetfs_added_dir_iops = {

@@ -38,7 +38,7 @@ static void aetfs_evict_inode(struct inode *inode)
 /* With resctrl's magic number, which is how some tools recognize it. */
 static int aetfs_statfs(struct dentry *dentry, struct kstatfs *buf)
 {
-	return vfs_statfs(&AETFS_SB(dentry->d_sb)->lower, buf);
+	return vfs_statfs(&AETFS_SB(dentry->d_sb)->watch->root, buf);
 }
 
 static int aetfs_show_options(struct seq_file *seq, struct dentry *root)
@@ -66,10 +66,11 @@ const struct super_operations aetfs_sops = {
 int aetfs_fill_super(struct super_block *sb, struct fs_context *fc)
 {
 	struct aetfs_sb *info = AETFS_SB(sb);
-	struct super_block *lower = info->lower.dentry->d_sb;
+	struct super_block *lower = info->watch->root.dentry->d_sb;
 	struct inode *root;
 
 	sb->s_op = &aetfs_sops;
+	sb->s_xattr = aetfs_xattr_handlers;
 	set_default_d_op(sb, &aetfs_dops);
 	sb->s_magic = lower->s_magic;
 	sb->s_blocksize = lower->s_blocksize;
@@ -80,7 +81,7 @@ int aetfs_fill_super(struct super_block *sb, struct fs_context *fc)
 	sb->s_iflags |= SB_I_NOEXEC | SB_I_NODEV;
 	sb->s_flags |= SB_NOATIME;
 
-	root = aetfs_iget(sb, info->lower.dentry, AETFS_ROOT, 0);
+	root = aetfs_iget(sb, info->watch->root.dentry, AETFS_ROOT, 0);
 	if (IS_ERR(root))
 		return PTR_ERR(root);
 	sb->s_root = d_make_root(root);

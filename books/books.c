@@ -2,6 +2,7 @@
 /* The table of groups, live and lately removed. It knows nothing of the VFS. */
 #include <linux/file.h>
 #include <linux/random.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "books/books.h"
@@ -15,13 +16,16 @@ static void free_group(struct kref *kref)
 {
 	struct aet_group *group = container_of(kref, struct aet_group, kref);
 
+	if (group->tasks)
+		fput(group->tasks);
 	kfree(group->name);
 	kfree_rcu(group, rcu);
 }
 
 void aet_group_put(struct aet_group *group)
 {
-	kref_put(&group->kref, free_group);
+	if (group)
+		kref_put(&group->kref, free_group);
 }
 
 /* A reference to the live group with this inode number, or NULL. */
@@ -37,98 +41,227 @@ struct aet_group *aet_books_get(struct aet_books *books, unsigned long ino)
 	return group;
 }
 
+/* The same among the removed groups that are still listed. */
+struct aet_group *aet_books_get_removed(struct aet_books *books, unsigned long ino)
+{
+	struct aet_group *group, *found = NULL;
+
+	spin_lock(&books->lock);
+	list_for_each_entry_reverse(group, &books->removed, node) {
+		if (group->ino == ino) {
+			kref_get(&group->kref);
+			found = group;
+			break;
+		}
+	}
+	spin_unlock(&books->lock);
+	return found;
+}
+
+/* A reference to the live group that has @rmid, or NULL. */
+struct aet_group *aet_books_get_holder(struct aet_books *books, u32 rmid)
+{
+	struct aet_group *group;
+
+	spin_lock(&books->lock);
+	group = books->holders[rmid];
+	if (group)
+		kref_get(&group->kref);
+	spin_unlock(&books->lock);
+	return group;
+}
+
+/* False if @group's RMID was never learned, or another group has been found to have it. */
+bool aet_books_know_rmid(struct aet_books *books, const struct aet_group *group)
+{
+	u32 rmid = READ_ONCE(group->rmid);
+
+	return rmid != AET_NO_RMID && READ_ONCE(books->holders[rmid]) == group;
+}
+
 static void unindex(struct aet_books *books, struct aet_group *group)
 {
 	xa_erase(&books->by_ino, group->ino);
 	if (group->children_ino)
 		xa_erase(&books->by_ino, group->children_ino);
-	if (group->tasks)
-		fput(group->tasks);
-	group->tasks = NULL;
+	group->indexed = false;
 }
 
-/*
- * Add a group that has no RMID yet; NULL for lack of memory. @missed_some says
- * that it may have run, since these books were opened, before it gets one.
- */
-struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *parent, const char *name,
-				unsigned long ino, unsigned long children_ino, bool missed_some)
-{
-	struct aet_group *group;
-
-	lockdep_assert_held(&books->lock);
-
-	group = kzalloc(struct_size(group, accounts, nr_ledgers(books)), GFP_KERNEL);
-	if (!group)
-		return NULL;
-	kref_init(&group->kref);
-	group->ino = ino;
-	group->children_ino = children_ino;
-	group->name = kstrdup(name, GFP_KERNEL);
-	if (!group->name || xa_reserve(&books->by_ino, ino, GFP_KERNEL) ||
-	    (children_ino && xa_insert(&books->by_ino, children_ino, group, GFP_KERNEL))) {
-		unindex(books, group);
-		aet_group_put(group);
-		return NULL;
-	}
-
-	group->id = ++books->last_id;
-	group->parent = parent;
-	group->rmid = AET_NO_RMID;
-	group->created = ktime_get_real();
-	for (unsigned int i = 0; i < nr_ledgers(books); i++)
-		aet_account_open(books->ledgers[i], &group->accounts[i],
-				 parent ? &parent->accounts[i] : NULL, missed_some);
-	list_add_tail(&group->node, &books->live);
-	/* Readers can find it from here on. Its slot is reserved, so this cannot fail. */
-	xa_store(&books->by_ino, ino, group, GFP_KERNEL);
-	return group;
-}
-
-void aet_books_assign(struct aet_books *books, struct aet_group *group, u32 rmid)
+static void assign(struct aet_books *books, struct aet_group *group, u32 rmid)
 {
 	lockdep_assert_held(&books->lock);
-	group->rmid = rmid;
+	WRITE_ONCE(group->rmid, rmid);
+	WRITE_ONCE(books->holders[rmid], group);
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		aet_account_assign(books->ledgers[i], &group->accounts[i], rmid);
 }
 
-/* Rename a monitor group, which may give it another @parent. */
-void aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_group *parent,
-		    const char *name)
+static void doubt(struct aet_books *books, struct aet_group *group)
+{
+	for (unsigned int i = 0; i < nr_ledgers(books); i++)
+		aet_account_doubt(books->ledgers[i], &group->accounts[i]);
+}
+
+/* Its places in the index are reserved, so this cannot fail. */
+static void publish(struct aet_books *books, struct aet_group *group)
 {
 	lockdep_assert_held(&books->lock);
+	group->id = ++books->last_id;
+	group->indexed = true;
+	list_add_tail(&group->node, &books->live);
+	books->nr_listed++;
+	books->names_size += strlen(group->name) + 1;
+	xa_store(&books->by_ino, group->ino, group, GFP_NOWAIT);
+	if (group->children_ino)
+		xa_store(&books->by_ino, group->children_ino, group, GFP_NOWAIT);
+}
 
-	/* The rename has happened and cannot be refused. A name fits in a page. */
-	kfree(group->name);
-	group->name = kstrdup(name, GFP_KERNEL | __GFP_NOFAIL);
-	if (parent == group->parent)
-		return;
+/**
+ * aet_books_add() - enter a new group
+ * @books: which do not have it
+ * @parent: a monitor group's control group, else NULL
+ * @name: of its directory
+ * @ino: of its directory
+ * @children_ino: of a control group's mon_groups, else 0
+ * @rmid: or %AET_NO_RMID
+ * @missed_some: it may have run uncounted since these books were opened
+ *
+ * Return: the group, with only the books' reference; -ENOMEM; or -EAGAIN if
+ * @parent is being removed.
+ */
+struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *parent, const char *name,
+				unsigned long ino, unsigned long children_ino, u32 rmid,
+				bool missed_some)
+{
+	struct aet_group *group;
+	int err = -ENOMEM;
+
+	group = kzalloc(struct_size(group, accounts, nr_ledgers(books)), GFP_KERNEL);
+	if (!group)
+		return ERR_PTR(err);
+	kref_init(&group->kref);
+	group->ino = ino;
+	group->children_ino = children_ino;
 	group->parent = parent;
+	group->rmid = AET_NO_RMID;
+	group->created = ktime_get_real();
+	group->name = kstrdup(name, GFP_KERNEL);
+	if (!group->name || xa_reserve(&books->by_ino, ino, GFP_KERNEL) ||
+	    (children_ino && xa_reserve(&books->by_ino, children_ino, GFP_KERNEL)))
+		goto discard;
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
-		aet_account_move(books->ledgers[i], &group->accounts[i], &parent->accounts[i]);
+		aet_account_open(books->ledgers[i], &group->accounts[i],
+				 parent ? &parent->accounts[i] : NULL);
+
+	spin_lock(&books->lock);
+	err = parent && !parent->indexed ? -EAGAIN : 0;
+	if (!err) {
+		if (missed_some)
+			doubt(books, group);
+		if (rmid != AET_NO_RMID)
+			assign(books, group, rmid);
+		publish(books, group);
+	}
+	spin_unlock(&books->lock);
+	if (!err)
+		return group;
+discard:
+	unindex(books, group);
+	aet_group_put(group);
+	return ERR_PTR(err);
+}
+
+/* For a group whose RMID the books do not know. */
+void aet_books_assign(struct aet_books *books, struct aet_group *group, u32 rmid)
+{
+	spin_lock(&books->lock);
+	if (group->indexed)
+		assign(books, group, rmid);
+	spin_unlock(&books->lock);
+}
+
+/* Flag a group that may have run uncounted. */
+void aet_books_doubt(struct aet_books *books, struct aet_group *group)
+{
+	spin_lock(&books->lock);
+	if (group->indexed)
+		doubt(books, group);
+	spin_unlock(&books->lock);
+}
+
+/* Undo the removal of a monitor group, if it is still listed. */
+static int revive(struct aet_books *books, struct aet_group *group)
+{
+	if (list_empty(&group->node))
+		return -EAGAIN;
+	if (xa_insert(&books->by_ino, group->ino, group, GFP_NOWAIT | __GFP_NOWARN))
+		return -ENOMEM;
+	for (unsigned int i = 0; i < nr_ledgers(books); i++)
+		aet_account_reopen(books->ledgers[i], &group->accounts[i]);
+	if (group->rmid != AET_NO_RMID && !books->holders[group->rmid])
+		assign(books, group, group->rmid);
+	group->indexed = true;
+	group->removed = 0;
+	list_move_tail(&group->node, &books->live);
+	books->nr_removed--;
+	return 0;
+}
+
+/*
+ * Say where a monitor group is now. It lives again if it was taken for removed, as
+ * when the removal of the control group that it left overtook a rename's event.
+ * -EAGAIN if @parent is being removed.
+ */
+int aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_group *parent,
+		   const char *name)
+{
+	/* The rename has happened and cannot be refused. A name fits in a page. */
+	char *copy = kstrdup(name, GFP_KERNEL | __GFP_NOFAIL);
+	int err = -EAGAIN;
+
+	spin_lock(&books->lock);
+	if (parent->indexed)
+		err = group->indexed ? 0 : revive(books, group);
+	if (!err) {
+		books->names_size += strlen(copy) - strlen(group->name);
+		swap(group->name, copy);
+	}
+	if (!err && parent != group->parent) {
+		WRITE_ONCE(group->parent, parent);
+		for (unsigned int i = 0; i < nr_ledgers(books); i++)
+			aet_account_move(books->ledgers[i], &group->accounts[i],
+					 &parent->accounts[i]);
+	}
+	spin_unlock(&books->lock);
+	kfree(copy);
+	return err;
 }
 
 /* Fold the removed groups that are too old or too many. There is no timer for this. */
 void aet_books_expire(struct aet_books *books, ktime_t now)
 {
-	struct aet_group *group, *next;
+	struct aet_group *group;
 
-	lockdep_assert_held(&books->lock);
-	list_for_each_entry_safe(group, next, &books->removed, node) {
+	spin_lock(&books->lock);
+	while ((group = list_first_entry_or_null(&books->removed, struct aet_group, node))) {
 		if (now < group->expires && books->nr_removed <= AET_MAX_REMOVED)
 			break;
 		for (unsigned int i = 0; i < nr_ledgers(books); i++)
 			aet_account_fold(books->ledgers[i], &group->accounts[i]);
-		list_del(&group->node);
+		list_del_init(&group->node);
 		books->nr_removed--;
+		books->nr_listed--;
+		books->names_size -= strlen(group->name) + 1;
 		aet_group_put(group);
+		cond_resched_lock(&books->lock);
 	}
+	spin_unlock(&books->lock);
 }
 
 static void retire(struct aet_books *books, struct aet_group *group, ktime_t now)
 {
-	unindex(books, group);
+	if (aet_books_know_rmid(books, group))
+		WRITE_ONCE(books->holders[group->rmid], NULL);
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		aet_account_close(books->ledgers[i], &group->accounts[i], now);
 	group->removed = ktime_get_real();
@@ -137,45 +270,36 @@ static void retire(struct aet_books *books, struct aet_group *group, ktime_t now
 	books->nr_removed++;
 }
 
-/* A control group takes its monitor groups with it. */
-void aet_books_remove(struct aet_books *books, struct aet_group *group, ktime_t now)
-{
-	struct aet_group *child, *next;
-
-	lockdep_assert_held(&books->lock);
-	if (group->children_ino) {
-		list_for_each_entry_safe(child, next, &books->live, node) {
-			if (child->parent == group)
-				retire(books, child, now);
-		}
-	}
-	retire(books, group, now);
-	aet_books_expire(books, now);
-}
-
-/*
- * Undo the removal of a monitor group that proves to exist, if it is still listed.
- * The caller gives it a live parent, and its RMID again.
- */
-struct aet_group *aet_books_revive(struct aet_books *books, unsigned long ino)
+static struct aet_group *first_child(struct aet_books *books, const struct aet_group *control)
 {
 	struct aet_group *group;
 
-	lockdep_assert_held(&books->lock);
-	list_for_each_entry_reverse(group, &books->removed, node) {
-		if (group->ino != ino)
-			continue;
-		if (xa_insert(&books->by_ino, ino, group, GFP_KERNEL))
-			return NULL;
-		for (unsigned int i = 0; i < nr_ledgers(books); i++)
-			aet_account_reopen(books->ledgers[i], &group->accounts[i]);
-		group->rmid = AET_NO_RMID;
-		group->removed = 0;
-		list_move_tail(&group->node, &books->live);
-		books->nr_removed--;
-		return group;
+	list_for_each_entry(group, &books->live, node) {
+		if (group->parent == control)
+			return group;
 	}
 	return NULL;
+}
+
+/* Remove the group with this inode number, if there is one, and its monitor groups. */
+void aet_books_remove(struct aet_books *books, unsigned long ino, ktime_t now)
+{
+	struct aet_group *group, *child;
+
+	spin_lock(&books->lock);
+	group = xa_load(&books->by_ino, ino);
+	if (group) {
+		/* From here on nobody else removes it, or gives it a child. */
+		unindex(books, group);
+		while (group->children_ino && (child = first_child(books, group))) {
+			unindex(books, child);
+			retire(books, child, now);
+			cond_resched_lock(&books->lock);
+		}
+		retire(books, group, now);
+	}
+	spin_unlock(&books->lock);
+	aet_books_expire(books, now);
 }
 
 /* NULL for lack of memory. */
@@ -186,21 +310,26 @@ struct aet_books *aet_books_create(struct aet_machine *machine)
 	books = kzalloc(struct_size(books, ledgers, machine->nr_packages), GFP_KERNEL);
 	if (!books)
 		return NULL;
-	mutex_init(&books->lock);
+	spin_lock_init(&books->lock);
 	books->machine = machine;
 	books->epoch = get_random_u64();
 	books->opened = ktime_get_real();
 	xa_init(&books->by_ino);
 	INIT_LIST_HEAD(&books->live);
 	INIT_LIST_HEAD(&books->removed);
+	books->holders = kcalloc(machine->config.cpu_rmids, sizeof(*books->holders), GFP_KERNEL);
+	if (!books->holders)
+		goto destroy;
 	for (unsigned int i = 0; i < nr_ledgers(books); i++) {
 		books->ledgers[i] = aet_ledger_create(machine, &machine->packages[i]);
-		if (!books->ledgers[i]) {
-			aet_books_destroy(books);
-			return NULL;
-		}
+		if (!books->ledgers[i])
+			goto destroy;
 	}
 	return books;
+
+destroy:
+	aet_books_destroy(books);
+	return NULL;
 }
 
 /* No counter file is open, and no event can arrive. */
@@ -209,13 +338,11 @@ void aet_books_destroy(struct aet_books *books)
 	struct aet_group *group, *next;
 
 	list_splice(&books->removed, &books->live);
-	list_for_each_entry_safe(group, next, &books->live, node) {
-		unindex(books, group);
+	list_for_each_entry_safe(group, next, &books->live, node)
 		aet_group_put(group);
-	}
 	xa_destroy(&books->by_ino);
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		kvfree(books->ledgers[i]);
-	mutex_destroy(&books->lock);
+	kfree(books->holders);
 	kfree(books);
 }

@@ -13,19 +13,20 @@
 
 /**
  * struct aet_group - a control or monitor group. Under the books' lock, but for @accounts.
- * @kref: the books hold one, and each open counter file
+ * @kref: the books hold one, as do open counter files and snapshots in the making
  * @rcu: lets aet_books_get() take no lock
  * @node: in the books' live or removed list
  * @id: never reused in these books
  * @ino: its directory's inode number in resctrl, which is not reused either
  * @children_ino: that of a control group's mon_groups; 0 for a monitor group
  * @parent: a monitor group's control group, which is listed at least as long
- * @name: of its directory; empty for the root
+ * @name: of its directory; empty for the root. A control group's never changes.
  * @rmid: or %AET_NO_RMID
+ * @indexed: it is live, and its removal has not begun
  * @created: real time
  * @removed: real time, or 0
  * @expires: monotonic time at which a removed group is folded
- * @tasks: the watcher's: a control group's tasks file, open for the RMID probe
+ * @tasks: a control group's tasks file, open for the RMID probe; set once, by adopt.c
  * @accounts: one for each ledger
  */
 struct aet_group {
@@ -37,6 +38,7 @@ struct aet_group {
 	struct aet_group *parent;
 	char *name;
 	u32 rmid;
+	bool indexed;
 	ktime_t created, removed, expires;
 	struct file *tasks;
 	struct aet_account accounts[];
@@ -44,8 +46,9 @@ struct aet_group {
 
 /**
  * struct aet_books - the groups of one resctrl and what they have used
- * @lock: covers the set of groups; reading a counter does not take it. Inside
- *	the locks of resctrl's directories, and outside resctrl's own mutex.
+ * @lock: covers the set of groups; reading a counter does not take it. It spins,
+ *	so that no holder can be throttled, and is held for the counters of one
+ *	group at a time.
  * @machine: whose packages it counts
  * @epoch: tells these books from all others
  * @opened: real time
@@ -54,33 +57,41 @@ struct aet_group {
  * @live: oldest first, so the root leads
  * @removed: oldest first, so monitor groups come before their control group
  * @nr_removed: their number
+ * @nr_listed: that of both lists' groups
+ * @names_size: of their names, each with its NUL
+ * @holders: by RMID, the live group that was last found to have it
  * @ledgers: one for each of the machine's packages
  */
 struct aet_books {
-	struct mutex lock; /* see above */
+	spinlock_t lock; /* see above */
 	struct aet_machine *machine;
 	u64 epoch;
 	ktime_t opened;
 	u64 last_id;
 	struct xarray by_ino;
 	struct list_head live, removed;
-	unsigned int nr_removed;
+	unsigned int nr_removed, nr_listed;
+	size_t names_size;
+	struct aet_group **holders;
 	struct aet_ledger *ledgers[];
 };
 
 struct aet_books *aet_books_create(struct aet_machine *machine);
 void aet_books_destroy(struct aet_books *books);
 struct aet_group *aet_books_get(struct aet_books *books, unsigned long ino);
+struct aet_group *aet_books_get_removed(struct aet_books *books, unsigned long ino);
+struct aet_group *aet_books_get_holder(struct aet_books *books, u32 rmid);
 void aet_group_put(struct aet_group *group);
 
-/* These need the books' lock. */
 struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *parent, const char *name,
-				unsigned long ino, unsigned long children_ino, bool missed_some);
+				unsigned long ino, unsigned long children_ino, u32 rmid,
+				bool missed_some);
+bool aet_books_know_rmid(struct aet_books *books, const struct aet_group *group);
 void aet_books_assign(struct aet_books *books, struct aet_group *group, u32 rmid);
-void aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_group *parent,
-		    const char *name);
-void aet_books_remove(struct aet_books *books, struct aet_group *group, ktime_t now);
-struct aet_group *aet_books_revive(struct aet_books *books, unsigned long ino);
+void aet_books_doubt(struct aet_books *books, struct aet_group *group);
+int aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_group *parent,
+		   const char *name);
+void aet_books_remove(struct aet_books *books, unsigned long ino, ktime_t now);
 void aet_books_expire(struct aet_books *books, ktime_t now);
 
 char *aet_books_snapshot(struct aet_books *books, ktime_t now, size_t *length);

@@ -74,6 +74,17 @@ static void release(struct aet_account *account, const struct aet_sample *sample
 	list_del_init(&account->sibling);
 }
 
+/* Book all that @account's RMID has counted, if it has one, and take that from it. */
+static void settle(struct aet_ledger *ledger, struct aet_account *account)
+{
+	struct aet_sample sample;
+
+	if (!account->row)
+		return;
+	book_all(ledger, account->row, AET_TOTAL, &sample);
+	release(account, &sample);
+}
+
 /* A closed account gives up its RMID once all its counts are in. */
 static void book_account(struct aet_ledger *ledger, struct aet_account *account, u32 events,
 			 ktime_t now, struct aet_sample *sample)
@@ -93,19 +104,19 @@ struct aet_ledger *aet_ledger_create(struct aet_machine *machine, struct aet_pac
 	ledger = kvzalloc(struct_size(ledger, rows, nr_rows), GFP_KERNEL);
 	if (!ledger)
 		return NULL;
-	mutex_init(&ledger->lock);
+	spin_lock_init(&ledger->lock);
 	ledger->machine = machine;
 	ledger->package = package;
 
 	/* What was counted before now is nobody's, and is written off. */
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	for (struct aet_row *row = ledger->rows; row < ledger->rows + nr_rows; row++) {
 		book_all(ledger, row, AET_BASELINE, &sample);
 		row->unsplit = sample.stale;
-		cond_resched();
+		cond_resched_lock(&ledger->lock);
 	}
 	memset(ledger->rest.own, 0, sizeof(ledger->rest.own));
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 	return ledger;
 }
 
@@ -115,31 +126,33 @@ void aet_ledger_sweep(struct aet_ledger *ledger, bool all)
 	struct aet_row *end = ledger->rows + ledger->machine->config.cpu_rmids;
 	struct aet_sample sample;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	for (struct aet_row *row = ledger->rows; row < end; row++) {
 		if (row->owner || !(all || row->behind))
 			continue;
 		book_all(ledger, row, AET_TOTAL, &sample);
 		row->behind = is_behind(&sample);
-		cond_resched();
+		cond_resched_lock(&ledger->lock);
 	}
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }
 
-/* @account is zeroed. It gains nothing until it is assigned an RMID. */
+/* @account is zeroed, and not yet shared. It gains nothing until it is assigned an RMID. */
 void aet_account_open(struct aet_ledger *ledger, struct aet_account *account,
-		      struct aet_account *parent, bool missed_some)
+		      struct aet_account *parent)
 {
 	INIT_LIST_HEAD(&account->children);
 	INIT_LIST_HEAD(&account->sibling);
 	account->losses = aet_package_losses(ledger->package);
 	account->unmeasured = U32_MAX;
-
-	mutex_lock(&ledger->lock);
 	account->parent = parent;
-	if (missed_some)
-		flag_unmeasured(account);
-	mutex_unlock(&ledger->lock);
+}
+
+void aet_account_doubt(struct aet_ledger *ledger, struct aet_account *account)
+{
+	spin_lock(&ledger->lock);
+	flag_unmeasured(account);
+	spin_unlock(&ledger->lock);
 }
 
 void aet_account_assign(struct aet_ledger *ledger, struct aet_account *account, u32 rmid)
@@ -147,12 +160,11 @@ void aet_account_assign(struct aet_ledger *ledger, struct aet_account *account, 
 	struct aet_row *row = &ledger->rows[rmid];
 	struct aet_sample sample;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
+	settle(ledger, account);
 	/* The last owner may be draining, or its removal may not have reached us yet. */
-	if (row->owner) {
-		book_all(ledger, row, AET_TOTAL, &sample);
-		release(row->owner, &sample);
-	}
+	if (row->owner)
+		settle(ledger, row->owner);
 	book_all(ledger, row, AET_BASELINE, &sample);
 
 	row->owner = account;
@@ -162,7 +174,7 @@ void aet_account_assign(struct aet_ledger *ledger, struct aet_account *account, 
 		list_add_tail(&account->sibling, &account->parent->children);
 	if (row->unsplit || sample.untracked)
 		flag_unmeasured(account);
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }
 
 /* The old parent keeps what @account has used so far. */
@@ -171,7 +183,7 @@ void aet_account_move(struct aet_ledger *ledger, struct aet_account *account,
 {
 	struct aet_sample sample;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	if (account->row) {
 		book_all(ledger, account->row, AET_TOTAL, &sample);
 		list_move_tail(&account->sibling, &parent->children);
@@ -184,7 +196,7 @@ void aet_account_move(struct aet_ledger *ledger, struct aet_account *account,
 	account->parent = parent;
 	if (account->unmeasured)
 		flag_unmeasured(account);
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }
 
 /* @account keeps its RMID's row for a while, so that late counts still reach it. */
@@ -193,37 +205,32 @@ void aet_account_close(struct aet_ledger *ledger, struct aet_account *account, k
 	u64 losses = aet_package_losses(ledger->package);
 	struct aet_sample sample;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	if (account->row)
 		book_all(ledger, account->row, AET_TOTAL, &sample);
 	account->closed = now;
 	if (losses != account->losses)
 		account->flags |= BIT(AET_DATA_LOSS);
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }
 
 void aet_account_reopen(struct aet_ledger *ledger, struct aet_account *account)
 {
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	account->closed = 0;
 	if (!account->row)
 		flag_unmeasured(account);
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }
 
-/* Add a closed account to the rest, after its children and for good. */
+/* Add a closed account to the ledger's @folded, after its children and for good. */
 void aet_account_fold(struct aet_ledger *ledger, struct aet_account *account)
 {
-	struct aet_sample sample;
-
-	mutex_lock(&ledger->lock);
-	if (account->row) {
-		book_all(ledger, account->row, AET_TOTAL, &sample);
-		release(account, &sample);
-	}
+	spin_lock(&ledger->lock);
+	settle(ledger, account);
+	spin_unlock(&ledger->lock);
 	for (unsigned int id = 0; id < AET_MAX_EVENTS; id++)
-		ledger->rest.own[id] += account->own[id];
-	mutex_unlock(&ledger->lock);
+		ledger->folded[id] += account->own[id];
 }
 
 static int read_total(struct aet_ledger *ledger, struct aet_account *account, unsigned int event,
@@ -289,7 +296,7 @@ int aet_account_read(struct aet_ledger *ledger, struct aet_account *account, uns
 {
 	int err;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	if (account->closed)
 		err = -ENODEV;
 	else if (!account->row)
@@ -298,7 +305,7 @@ int aet_account_read(struct aet_ledger *ledger, struct aet_account *account, uns
 		err = read_raw(ledger, account, event, count);
 	else
 		err = read_total(ledger, account, event, count);
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 	return err;
 }
 
@@ -311,7 +318,7 @@ void aet_account_state(struct aet_ledger *ledger, struct aet_account *account, u
 {
 	struct aet_sample sample;
 
-	mutex_lock(&ledger->lock);
+	spin_lock(&ledger->lock);
 	statement->available = events & ~account->unmeasured;
 	statement->flags = READ_ONCE(ledger->package->forced) ? BIT(AET_FORCED_ON) : 0;
 	if (account->row) {
@@ -328,5 +335,5 @@ void aet_account_state(struct aet_ledger *ledger, struct aet_account *account, u
 
 		statement->own[id] = account->own[id];
 	}
-	mutex_unlock(&ledger->lock);
+	spin_unlock(&ledger->lock);
 }

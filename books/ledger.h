@@ -54,17 +54,21 @@ struct aet_row {
 
 /**
  * struct aet_ledger - one package's counts, by group
- * @lock: covers the ledger and its accounts. Inside the books' lock.
+ * @lock: covers the ledger and its accounts. Inside the books' lock. It spins, so
+ *	that a reader cannot be throttled with it; the longest hold reads one event
+ *	of a control group and of its monitor groups.
  * @machine: whose events it counts
  * @package: what it counts
- * @rest: what belongs to no group that is still listed
+ * @rest: what no group can be charged with
+ * @folded: by event id, what groups used that are listed no more. Under the books' lock.
  * @rows: by RMID
  */
 struct aet_ledger {
-	struct mutex lock; /* see above */
+	spinlock_t lock; /* see above */
 	struct aet_machine *machine;
 	struct aet_package *package;
 	struct aet_account rest;
+	u64 folded[AET_MAX_EVENTS];
 	struct aet_row rows[];
 };
 
@@ -78,7 +82,8 @@ struct aet_ledger *aet_ledger_create(struct aet_machine *machine, struct aet_pac
 void aet_ledger_sweep(struct aet_ledger *ledger, bool all);
 
 void aet_account_open(struct aet_ledger *ledger, struct aet_account *account,
-		      struct aet_account *parent, bool missed_some);
+		      struct aet_account *parent);
+void aet_account_doubt(struct aet_ledger *ledger, struct aet_account *account);
 void aet_account_assign(struct aet_ledger *ledger, struct aet_account *account, u32 rmid);
 void aet_account_move(struct aet_ledger *ledger, struct aet_account *account,
 		      struct aet_account *parent);

@@ -5,85 +5,147 @@
  * A task's RMID is in its task_struct. So we move a token into the group, look,
  * and move it back. The token is a parked kernel thread: it never runs, and the
  * group is charged nothing for it.
+ *
+ * Any program may move the token too, between our move and our look. So what we
+ * see counts only if no other group could have it, or if resctrl confirms it.
  */
-#include <linux/completion.h>
+#include <linux/file.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
-#include <linux/workqueue.h>
+#include <linux/uio.h>
 
 #include "books/probe.h"
+#include "compat/compat.h"
 
-struct probe {
-	struct work_struct work;
-	struct completion done;
-	struct task_struct *token;
-	struct file *root, *parent, *group;
-	int result;
-};
+#define MAX_TRIES 8
 
 static int never_run(void *unused)
 {
 	return 0;
 }
 
-/* End it with kthread_stop(). */
-struct task_struct *aet_probe_create_token(void)
+/* A program that has found the old token does not know the new one's PID. */
+static int renew_token(struct aet_probe *probe)
 {
 	struct task_struct *token = kthread_create(never_run, NULL, "aet-rmid-probe");
 
-	if (!IS_ERR(token))
-		kthread_park(token);
-	return token;
+	if (IS_ERR(token))
+		return PTR_ERR(token);
+	kthread_park(token);
+	mutex_lock(&probe->lock);
+	swap(probe->token, token);
+	mutex_unlock(&probe->lock);
+	if (token)
+		kthread_stop(token);
+	return 0;
 }
 
-/* Returns the token's new RMID. */
+/* @probe is zeroed. */
+int aet_probe_init(struct aet_probe *probe, struct aet_books *books)
+{
+	mutex_init(&probe->lock);
+	probe->books = books;
+	return renew_token(probe);
+}
+
+void aet_probe_destroy(struct aet_probe *probe)
+{
+	if (probe->token)
+		kthread_stop(probe->token);
+}
+
+/* Not kernel_write(), whose freeze protection belongs outside a directory's lock. */
 static int move_token(struct task_struct *token, struct file *tasks)
 {
 	char pid[16];
-	size_t length = scnprintf(pid, sizeof(pid), "%d", token->pid);
+	struct kvec text = { pid, scnprintf(pid, sizeof(pid), "%d", token->pid) };
+	struct iov_iter from;
+	struct kiocb iocb;
+	ssize_t written;
+
+	init_sync_kiocb(&iocb, tasks);
+	iov_iter_kvec(&from, ITER_SOURCE, &text, 1, text.iov_len);
+	written = tasks->f_op->write_iter(&iocb, &from);
+	/* A monitor group takes tasks only from its control group, where we had put it. */
+	if (written == -EINVAL)
+		return -EAGAIN;
+	return written < 0 ? written : 0;
+}
+
+/* 0 if the group's list of tasks has @token, and -EAGAIN if not. */
+static int find_token(struct task_struct *token, struct file *tasks)
+{
+	struct file *list = compat_open_unwatched(&tasks->f_path, O_RDONLY);
 	loff_t position = 0;
-	ssize_t written = kernel_write(tasks, pid, length, &position);
+	bool found = false;
+	char text[128];
+	ssize_t length;
+	pid_t pid = 0;
 
-	return written < 0 ? written : READ_ONCE(token->rmid);
+	if (IS_ERR(list))
+		return PTR_ERR(list);
+	while (!found && (length = kernel_read(list, text, sizeof(text), &position)) > 0) {
+		for (const char *c = text; c < text + length; c++) {
+			found |= *c == '\n' && pid == token->pid;
+			pid = *c == '\n' ? 0 : 10 * pid + *c - '0';
+		}
+	}
+	__fput_sync(list);
+	return found ? 0 : length ?: -EAGAIN;
 }
 
-static void probe_work(struct work_struct *work)
+/* 0 if @rmid, which the token was just seen to have, is that of the group in question. */
+static int confirm(struct aet_probe *probe, const struct aet_question *question, u32 rmid)
 {
-	struct probe *probe = container_of(work, struct probe, work);
-	int parent_rmid = 0, rmid;
+	struct aet_group *holder;
+	bool is_childs, is_free;
+	int err;
 
-	/* resctrl moves a task to a monitor group only from its control group. */
-	if (probe->parent && (probe->parent != probe->root || READ_ONCE(probe->token->closid)))
-		parent_rmid = move_token(probe->token, probe->parent);
-	rmid = parent_rmid < 0 ? parent_rmid : move_token(probe->token, probe->group);
+	if (!rmid)
+		return -EAGAIN;
+	if (rmid >= probe->books->machine->config.cpu_rmids)
+		return -ERANGE;
+	holder = aet_books_get_holder(probe->books, rmid);
+	is_free = !holder;
+	is_childs = holder && question->group && READ_ONCE(holder->parent) == question->group;
+	aet_group_put(holder);
+
+	if (is_free && question->only_unknown)
+		return 0;
+	/* A control group lists the tasks of its monitor groups too. */
+	if (is_childs)
+		return -EAGAIN;
+	/* A holder may be gone, with the news of that still on its way. */
+	err = find_token(probe->token, question->tasks);
+	return err ?: READ_ONCE(probe->token->rmid) == rmid ? 0 : -EAGAIN;
+}
+
+static int try_once(struct aet_probe *probe, const struct aet_question *question)
+{
+	struct file *parent = question->parent;
+	int err = 0;
+	u32 rmid;
+
+	mutex_lock(&probe->lock);
+	if (parent && (parent != probe->root || READ_ONCE(probe->token->closid)))
+		err = move_token(probe->token, parent);
+	err = err ?: move_token(probe->token, question->tasks);
+	rmid = READ_ONCE(probe->token->rmid);
+	err = err ?: confirm(probe, question, rmid);
 	move_token(probe->token, probe->root);
-
-	/* A group that is removed meanwhile hands the token to its parent, or to the root. */
-	probe->result = rmid == 0 || (rmid > 0 && rmid == parent_rmid) ? -ENOENT : rmid;
-	complete(&probe->done);
+	mutex_unlock(&probe->lock);
+	return err ?: rmid;
 }
 
-/**
- * aet_probe_rmid() - find the RMID of a group other than the root
- * @token: not in use by another call
- * @root: the root's tasks file, open for writing
- * @parent: that of a monitor group's control group, else NULL
- * @group: the group's own
- *
- * This looks up no name, so the caller may hold locks on resctrl's directories.
- *
- * Return: the RMID, or a negative error.
+/*
+ * The RMID, or a negative error. For kernel workers: resctrl reads a PID in the
+ * writer's namespace. It looks up no name, so resctrl's directories may be locked.
  */
-int aet_probe_rmid(struct task_struct *token, struct file *root, struct file *parent,
-		   struct file *group)
+int aet_probe_rmid(struct aet_probe *probe, const struct aet_question *question)
 {
-	struct probe probe = { .token = token, .root = root, .parent = parent, .group = group };
+	int rmid = try_once(probe, question);
 
-	/* resctrl reads a PID in the writer's namespace, which must be the token's. */
-	init_completion(&probe.done);
-	INIT_WORK_ONSTACK(&probe.work, probe_work);
-	queue_work(system_highpri_wq, &probe.work);
-	wait_for_completion(&probe.done);
-	destroy_work_on_stack(&probe.work);
-	return probe.result;
+	for (int tries = 1; rmid == -EAGAIN && tries < MAX_TRIES; tries++)
+		rmid = renew_token(probe) ?: try_once(probe, question);
+	return rmid;
 }

@@ -4,8 +4,38 @@
 
 #include <linux/fs.h>
 
-struct task_struct *aet_probe_create_token(void);
-int aet_probe_rmid(struct task_struct *token, struct file *root, struct file *parent,
-		   struct file *group);
+#include "books/books.h"
+
+/**
+ * struct aet_probe - learns RMIDs
+ * @lock: covers @token. Only kernel workers take it, outside resctrl's own mutex.
+ * @token: the task that is moved
+ * @books: whose RMIDs are known
+ * @root: the root's tasks file, which the books hold
+ */
+struct aet_probe {
+	struct mutex lock; /* see above */
+	struct task_struct *token;
+	struct aet_books *books;
+	struct file *root;
+};
+
+/**
+ * struct aet_question - which RMID has this group, which is not the root?
+ * @tasks: its tasks file, open for writing
+ * @parent: that of a monitor group's control group, else NULL
+ * @group: its entry in the books, if it has one. Ask about a control group
+ *	after its monitor groups.
+ * @only_unknown: the books know the RMID of every other group that can be joined
+ */
+struct aet_question {
+	struct file *tasks, *parent;
+	const struct aet_group *group;
+	bool only_unknown;
+};
+
+int aet_probe_init(struct aet_probe *probe, struct aet_books *books);
+void aet_probe_destroy(struct aet_probe *probe);
+int aet_probe_rmid(struct aet_probe *probe, const struct aet_question *question);
 
 #endif

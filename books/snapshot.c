@@ -4,13 +4,14 @@
  *
  * A counter may be read only once, so there is no second try with a larger
  * buffer: the buffer is made large enough for the longest possible text.
+ * The reader may be throttled at any point, so no lock is held from row to row.
  */
 #include <linux/ctype.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "counters/format.h"
-#include "books/books.h"
+#include "books/listing.h"
 
 #define SNAPSHOT_VERSION	1
 #define FIELD_SIZE		(AET_INTEGER_SIZE + 1)
@@ -21,6 +22,7 @@
 
 struct pass {
 	struct aet_books *books;
+	struct aet_listing *listing;
 	char *end;		/* of the text so far */
 	ktime_t now;
 	bool rmid_unknown;	/* of some group so far, so any ownerless RMID may be in use */
@@ -58,7 +60,7 @@ static void put_name(struct pass *pass, const char *name)
 	}
 }
 
-static void put_path(struct pass *pass, const struct aet_group *group)
+static void put_path(struct pass *pass, const struct aet_listed *group)
 {
 	if (group->parent) {
 		if (*group->parent->name)
@@ -94,23 +96,36 @@ static void put_counts(struct pass *pass, const struct aet_statement *statement)
 	pass->end[-1] = '\n';
 }
 
-static void put_group(struct pass *pass, struct aet_group *group, unsigned int index, u64 losses)
+/* The fields that are the same on every package. */
+static void put_label(struct pass *pass, struct aet_listed *listed)
+{
+	if (listed->label) {
+		memcpy(pass->end, listed->label, listed->label_length);
+		pass->end += listed->label_length;
+		return;
+	}
+	listed->label = pass->end;
+	put_field(pass, true, listed->group->id);
+	put_field(pass, listed->parent, listed->parent ? listed->parent->id : 0);
+	put_text(pass, listed->parent ? "monitor\t" : "control\t");
+	put_field(pass, listed->rmid != AET_NO_RMID, listed->rmid);
+	put_field(pass, true, listed->group->created);
+	put_field(pass, listed->removed, listed->removed);
+	listed->label_length = pass->end - listed->label;
+}
+
+static void put_group(struct pass *pass, struct aet_listed *listed, unsigned int index, u64 losses)
 {
 	struct aet_ledger *ledger = pass->books->ledgers[index];
 	struct aet_statement statement;
 
-	aet_account_state(ledger, &group->accounts[index], pass->events, losses, pass->now,
+	aet_account_state(ledger, &listed->group->accounts[index], pass->events, losses, pass->now,
 			  &statement);
-	pass->rmid_unknown |= group->rmid == AET_NO_RMID;
-	put_field(pass, true, group->id);
-	put_field(pass, group->parent, group->parent ? group->parent->id : 0);
-	put_text(pass, group->parent ? "monitor\t" : "control\t");
-	put_field(pass, group->rmid != AET_NO_RMID, group->rmid);
-	put_field(pass, true, group->created);
-	put_field(pass, group->removed, group->removed);
+	pass->rmid_unknown |= listed->rmid == AET_NO_RMID;
+	put_label(pass, listed);
 	put_field(pass, true, ledger->package->id);
 	put_flags(pass, statement.flags);
-	put_path(pass, group);
+	put_path(pass, listed);
 	put_counts(pass, &statement);
 }
 
@@ -120,18 +135,17 @@ static void put_package(struct pass *pass, unsigned int index)
 	struct aet_ledger *ledger = books->ledgers[index];
 	u64 losses = aet_package_losses(ledger->package);
 	struct aet_statement statement;
-	struct aet_group *group;
 
-	list_for_each_entry(group, &books->live, node) {
-		put_group(pass, group, index, losses);
+	for (unsigned int i = 0; i < pass->listing->nr_groups; i++) {
+		put_group(pass, &pass->listing->groups[i], index, losses);
 		cond_resched();
 	}
-	list_for_each_entry(group, &books->removed, node)
-		put_group(pass, group, index, losses);
 
 	/* Last, since reading the others can add to it. */
 	aet_ledger_sweep(ledger, pass->rmid_unknown);
 	aet_account_state(ledger, &ledger->rest, pass->events, losses, pass->now, &statement);
+	for (unsigned int i = 0; i < pass->nr_events; i++)
+		statement.own[pass->order[i]] += pass->listing->folded[index][pass->order[i]];
 	pass->end += sprintf(pass->end, "0\t-\tremoved\t-\t%lld\t-\t%u\t", books->opened,
 			     ledger->package->id);
 	put_flags(pass, statement.flags);
@@ -158,41 +172,40 @@ static void put_head(struct pass *pass)
 	put_text(pass, "\n");
 }
 
-static size_t longest_rows(const struct list_head *groups, size_t row_size)
+static size_t longest_text(const struct pass *pass)
 {
-	const struct aet_group *group;
-	size_t size = 0;
+	size_t row_size = ROW_SIZE + pass->nr_events * FIELD_SIZE, package_size = row_size;
 
-	list_for_each_entry(group, groups, node) {
-		size += row_size + ESCAPED_SIZE * strlen(group->name);
+	for (unsigned int i = 0; i < pass->listing->nr_groups; i++) {
+		const struct aet_listed *group = &pass->listing->groups[i];
+
+		package_size += row_size + ESCAPED_SIZE * strlen(group->name);
 		if (group->parent)
-			size += ESCAPED_SIZE * strlen(group->parent->name);
+			package_size += ESCAPED_SIZE * strlen(group->parent->name);
 	}
-	return size;
+	return HEAD_SIZE + package_size * pass->books->machine->nr_packages;
 }
 
-/* Needs the books' lock. Free the text, which has no NUL, with kvfree(). */
+/* NULL for lack of memory. Free the text, which has no NUL, with kvfree(). */
 char *aet_books_snapshot(struct aet_books *books, ktime_t now, size_t *length)
 {
 	struct aet_machine *machine = books->machine;
 	struct pass pass = { .books = books, .now = now, .events = aet_machine_served(machine) };
-	size_t row_size, package_size;
 	char *text;
 
 	aet_books_expire(books, now);
 	pass.nr_events = aet_machine_list_events(machine, pass.events, pass.order);
-	row_size = ROW_SIZE + pass.nr_events * FIELD_SIZE;
-	package_size = row_size + longest_rows(&books->live, row_size) +
-		       longest_rows(&books->removed, row_size);
-	text = kvmalloc(HEAD_SIZE + package_size * machine->nr_packages,
-			GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
-	if (!text)
+	pass.listing = aet_listing_take(books);
+	if (!pass.listing)
 		return NULL;
-
-	pass.end = text;
-	put_head(&pass);
-	for (unsigned int i = 0; i < machine->nr_packages; i++)
-		put_package(&pass, i);
-	*length = pass.end - text;
+	text = kvmalloc(longest_text(&pass), GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	if (text) {
+		pass.end = text;
+		put_head(&pass);
+		for (unsigned int i = 0; i < machine->nr_packages; i++)
+			put_package(&pass, i);
+		*length = pass.end - text;
+	}
+	aet_listing_free(pass.listing);
 	return text;
 }

@@ -6,14 +6,11 @@
  * inside the system call, with the parent still locked. So a group is in the
  * books before any task can join it.
  *
- * Lock order: aetfs's directories, resctrl's directories, the books, and then
- * either resctrl's own mutex, or a ledger and its package.
+ * Whoever makes that system call may be throttled at any point. So it takes only
+ * spinlocks of ours, and leaves what sleeps to a kernel worker.
  */
-#include <linux/cred.h>
-#include <linux/kthread.h>
 #include <linux/slab.h>
 
-#include "books/probe.h"
 #include "books/watch.h"
 
 #define LONGEST_RETRY (60 * HZ)
@@ -22,10 +19,55 @@
 static DEFINE_MUTEX(the_watch_lock);
 static struct aet_watch *the_watch;
 
+/* Work that its caller waits for. */
+struct errand {
+	struct work_struct work;
+	struct completion done;
+	int (*run)(const struct errand *errand);
+	struct aet_watch *watch;
+	struct dentry *dentry;
+	unsigned int flags;
+	int result;
+};
+
+static void errand_work(struct work_struct *work)
+{
+	struct errand *errand = container_of(work, struct errand, work);
+
+	errand->result = errand->run(errand);
+	complete(&errand->done);
+}
+
+static int run_errand(struct workqueue_struct *queue, struct errand *errand)
+{
+	init_completion(&errand->done);
+	INIT_WORK_ONSTACK(&errand->work, errand_work);
+	queue_work(queue, &errand->work);
+	wait_for_completion(&errand->done);
+	destroy_work_on_stack(&errand->work);
+	return errand->result;
+}
+
+static int scan(struct aet_watch *watch, unsigned int flags)
+{
+	int gaps = atomic_read(&watch->gaps);
+	int err = aet_scan(watch, flags);
+
+	if (!err)
+		atomic_set_release(&watch->gaps_mended, gaps);
+	return err;
+}
+
+static void ask_for_rescan(struct aet_watch *watch)
+{
+	atomic_inc(&watch->gaps);
+	mod_delayed_work(system_long_wq, &watch->rescan, 0);
+}
+
 static void rescan(struct work_struct *work)
 {
 	struct aet_watch *watch = container_of(work, struct aet_watch, rescan.work);
-	int err = aet_adopt_all(watch, true);
+	int err = scan(watch, AET_ADOPT_LATE);
 
 	if (!err) {
 		watch->retry_delay = 1;
@@ -38,16 +80,11 @@ static void rescan(struct work_struct *work)
 	}
 }
 
-static void forget(struct aet_watch *watch, unsigned long ino)
+/* A renamed dentry has its new parent and name already. A created one is still negative. */
+static int adopt_dentry(const struct errand *errand)
 {
-	struct aet_books *books = watch->books;
-	struct aet_group *group;
-
-	mutex_lock(&books->lock);
-	group = xa_load(&books->by_ino, ino);
-	if (group)
-		aet_books_remove(books, group, ktime_get());
-	mutex_unlock(&books->lock);
+	return aet_adopt(errand->watch, errand->dentry->d_parent, errand->dentry->d_name.name,
+			 errand->flags);
 }
 
 static int handle_event(struct fsnotify_group *notify, u32 mask, const void *data, int data_type,
@@ -57,21 +94,26 @@ static int handle_event(struct fsnotify_group *notify, u32 mask, const void *dat
 	struct dentry *dentry = fsnotify_data_dentry(data, data_type);
 	struct aet_watch *watch = notify->private;
 	bool created = mask & FS_CREATE;
+	struct errand errand;
 	int err;
 
 	if (!created)
 		atomic_long_inc(&watch->generation);
 	if (mask & FS_DELETE) {
-		forget(watch, fsnotify_data_inode(data, data_type)->i_ino);
+		aet_books_remove(watch->books, fsnotify_data_inode(data, data_type)->i_ino,
+				 ktime_get());
 		return 0;
 	}
-	/* A renamed dentry has its new parent and name already. A created one is still negative. */
-	err = aet_adopt(watch, dentry->d_parent, dentry->d_name.name, !created);
+	errand.run = adopt_dentry;
+	errand.watch = watch;
+	errand.dentry = dentry;
+	errand.flags = created ? AET_ADOPT_NEW : AET_ADOPT_LATE;
+	err = run_errand(system_highpri_wq, &errand);
 	/* A rescan removes nothing, so leave nothing in a place where it no longer is. */
 	if (err && !created)
-		forget(watch, d_inode(dentry)->i_ino);
+		aet_books_remove(watch->books, d_inode(dentry)->i_ino, ktime_get());
 	if (err && err != -ENOENT)
-		mod_delayed_work(system_long_wq, &watch->rescan, 0);
+		ask_for_rescan(watch);
 	return 0;
 }
 
@@ -116,51 +158,63 @@ static void destroy(struct aet_watch *watch)
 	cancel_delayed_work_sync(&watch->rescan);
 	if (watch->books)
 		aet_books_destroy(watch->books);
-	if (watch->token) {
-		put_cred(watch->cred);
-		kthread_stop(watch->token);
-	}
-	path_put(&watch->root);
+	aet_probe_destroy(&watch->probe);
+	dput(watch->root.dentry);
+	if (watch->cloned)
+		kern_unmount(watch->root.mnt);
+	else
+		mntput(watch->root.mnt);
 	kfree(watch);
 }
 
-static int start(struct aet_watch *watch, struct aet_machine *machine)
+/*
+ * If we held the mount that aetfs sits on, the two could keep each other alive.
+ * So take a copy, unless the VFS allows none, as of an unbindable mount.
+ */
+static int hold_resctrl(struct aet_watch *watch, const struct path *root)
 {
-	struct task_struct *token = aet_probe_create_token();
+	struct vfsmount *copy = clone_private_mount(root);
+
+	if (copy == ERR_PTR(-ENOMEM))
+		return -ENOMEM;
+	watch->cloned = !IS_ERR(copy);
+	watch->root.mnt = watch->cloned ? copy : mntget(root->mnt);
+	watch->root.dentry = dget(root->dentry);
+	return 0;
+}
+
+static int start(const struct errand *errand)
+{
+	struct aet_watch *watch = errand->watch;
 	int err;
 
-	if (IS_ERR(token))
-		return PTR_ERR(token);
-	watch->token = token;
-	watch->cred = get_task_cred(token);
-	watch->books = aet_books_create(machine);
-	if (!watch->books)
-		return -ENOMEM;
-
 	/* The mark comes before the scan, so that no group can slip between them. */
-	err = aet_adopt_root(watch) ?: subscribe(watch);
+	err = aet_probe_init(&watch->probe, watch->books) ?: aet_adopt_root(watch) ?:
+	      subscribe(watch);
 	if (err)
 		return err;
-	err = aet_adopt_all(watch, false);
+	err = scan(watch, 0);
 	if (err == -ENOMEM)
 		return err;
 	if (err)
-		mod_delayed_work(system_long_wq, &watch->rescan, 0);
+		ask_for_rescan(watch);
 	return 0;
 }
 
 static struct aet_watch *create(struct aet_machine *machine, const struct path *root)
 {
 	struct aet_watch *watch = kzalloc(sizeof(*watch), GFP_KERNEL);
-	int err;
+	struct errand errand = { .run = start, .watch = watch };
+	int err = -ENOMEM;
 
 	if (!watch)
-		return ERR_PTR(-ENOMEM);
-	watch->root = *root;
-	path_get(root);
+		return ERR_PTR(err);
 	INIT_DELAYED_WORK(&watch->rescan, rescan);
 	watch->retry_delay = 1;
-	err = start(watch, machine);
+	atomic_set(&watch->gaps, 1);
+	watch->books = aet_books_create(machine);
+	if (watch->books)
+		err = hold_resctrl(watch, root) ?: run_errand(system_long_wq, &errand);
 	if (err) {
 		destroy(watch);
 		return ERR_PTR(err);
@@ -185,10 +239,14 @@ struct aet_watch *aet_watch_get(struct aet_machine *machine, const struct path *
 
 void aet_watch_put(struct aet_watch *watch)
 {
+	bool last;
+
 	mutex_lock(&the_watch_lock);
-	if (!--watch->users) {
+	last = !--watch->users;
+	if (last)
 		the_watch = NULL;
-		destroy(watch);
-	}
 	mutex_unlock(&the_watch_lock);
+	/* Outside the lock, since it can wait for user space. */
+	if (last)
+		destroy(watch);
 }

@@ -5,17 +5,19 @@
 #include <linux/completion.h>
 #include <linux/workqueue.h>
 
+#include "books/probe.h"
 #include "compat/compat.h"
-#include "books/books.h"
 
 /**
  * struct aet_watch - keeps books on resctrl, for all aetfs mounts
  * @books: the groups and their counts
  * @generation: changes after each removal or rename of a directory in resctrl
  * @users: mounts; under the lock in watch.c
- * @root: of resctrl, pinned
- * @token: for the RMID probe; under the books' lock
- * @cred: the kernel's. Our own look-ups must work whoever made the group.
+ * @root: of resctrl, on a mount of our own if @cloned
+ * @cloned: see hold_resctrl()
+ * @probe: learns RMIDs
+ * @gaps: how often a group may have been left out of the books, or without its RMID
+ * @gaps_mended: how many of those a scan has made good
  * @notify: receives resctrl's events
  * @mark: on resctrl's superblock
  * @mark_freed: fsnotify has let go of @mark
@@ -27,8 +29,9 @@ struct aet_watch {
 	atomic_long_t generation;
 	unsigned int users;
 	struct path root;
-	struct task_struct *token;
-	const struct cred *cred;
+	bool cloned;
+	struct aet_probe probe;
+	atomic_t gaps, gaps_mended;
 	struct fsnotify_group *notify;
 	struct fsnotify_mark mark;
 	struct completion mark_freed;
@@ -44,11 +47,23 @@ static inline struct dentry *aet_lookup(struct dentry *parent, const char *name)
 	return lookup_noperm_positive_unlocked(&qname, parent);
 }
 
+/* Do the books have every group whose mkdir has returned, with its RMID? */
+static inline bool aet_watch_is_whole(struct aet_watch *watch)
+{
+	return atomic_read_acquire(&watch->gaps_mended) == atomic_read(&watch->gaps);
+}
+
 struct aet_watch *aet_watch_get(struct aet_machine *machine, const struct path *root);
 void aet_watch_put(struct aet_watch *watch);
 
+enum aet_adopt_flags {
+	AET_ADOPT_NEW = BIT(0),		/* its mkdir has not returned yet */
+	AET_ADOPT_LATE = BIT(1),	/* tasks may have run in it since the books were opened */
+	AET_ADOPT_NO_PROBE = BIT(2),	/* leave its RMID to a later call */
+};
+
 int aet_adopt_root(struct aet_watch *watch);
-int aet_adopt(struct aet_watch *watch, struct dentry *dir, const char *name, bool missed_some);
-int aet_adopt_all(struct aet_watch *watch, bool missed_some);
+int aet_adopt(struct aet_watch *watch, struct dentry *dir, const char *name, unsigned int flags);
+int aet_scan(struct aet_watch *watch, unsigned int flags);
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef _AET_COMPAT_H
 #define _AET_COMPAT_H
 
+#include <linux/cred.h>
 #include <linux/fs.h>
 #include <linux/fsnotify_backend.h>
 #include <linux/mount.h>
@@ -54,14 +55,29 @@ static inline struct dentry *lookup_noperm_positive_unlocked(struct qstr *name,
 }
 #endif
 
-static inline void compat_set_lock_owner(struct file_lock *lock, struct file *file)
-{
+/* The name of a member that all kinds of struct file_lock have. */
 #ifdef HAVE_FILE_LOCK_CORE
-	lock->c.flc_file = file;
-	lock->c.flc_owner = file;
+#define COMPAT_LOCK(member)	c.flc_##member
 #else
-	lock->fl_file = file;
-	lock->fl_owner = file;
+#define COMPAT_LOCK(member)	fl_##member
+#endif
+
+#ifdef HAVE_FILELOCK_H
+#define compat_locks_of(inode)	locks_inode_context(inode)
+#else
+/* Pairs with the cmpxchg() in locks_get_lock_context(). */
+#define compat_locks_of(inode)	smp_load_acquire(&(inode)->i_flctx)
+#endif
+
+/* Open a file of which fsnotify tells nobody, where the kernel lets a module do so. */
+static inline struct file *compat_open_unwatched(const struct path *path, int flags)
+{
+#if defined(__FMODE_NONOTIFY)
+	return dentry_open(path, flags | __FMODE_NONOTIFY, current_cred());
+#elif defined(HAVE_EXPORTED_OPEN_NONOTIFY)
+	return dentry_open_nonotify(path, flags, current_cred());
+#else
+	return dentry_open(path, flags, current_cred());
 #endif
 }
 

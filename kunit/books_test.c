@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Totals by group, and the snapshot: what needs a clock that the test sets, or an exact race. */
+#include "books/listing.h"
 #include "kunit/fake.h"
-#include "books/books.h"
 
 /* Far ahead of the real clock, so that only the test makes time pass. */
 #define START	(KTIME_MAX / 2)
@@ -21,21 +21,15 @@ static struct aet_group *add(struct kunit *test, struct aet_group *parent, const
 	struct aet_group *group;
 
 	scene.last_ino += 2;
-	mutex_lock(&scene.books->lock);
 	group = aet_books_add(scene.books, parent, name, scene.last_ino,
-			      parent ? 0 : scene.last_ino + 1, rmid == AET_NO_RMID);
-	if (group && rmid != AET_NO_RMID)
-		aet_books_assign(scene.books, group, rmid);
-	mutex_unlock(&scene.books->lock);
-	KUNIT_ASSERT_NOT_NULL(test, group);
+			      parent ? 0 : scene.last_ino + 1, rmid, rmid == AET_NO_RMID);
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, group);
 	return group;
 }
 
 static void remove(struct aet_group *group, ktime_t now)
 {
-	mutex_lock(&scene.books->lock);
-	aet_books_remove(scene.books, group, now);
-	mutex_unlock(&scene.books->lock);
+	aet_books_remove(scene.books, group->ino, now);
 }
 
 static u64 *counter(u32 rmid)
@@ -56,9 +50,7 @@ static char *snapshot(struct kunit *test, ktime_t now)
 	char *text, *copy;
 	size_t length;
 
-	mutex_lock(&scene.books->lock);
 	text = aet_books_snapshot(scene.books, now, &length);
-	mutex_unlock(&scene.books->lock);
 	KUNIT_ASSERT_NOT_NULL(test, text);
 	copy = kunit_kzalloc(test, length + 1, GFP_KERNEL);
 	if (copy)
@@ -139,9 +131,7 @@ static void a_move_while_held_is_flagged(struct kunit *test)
 	char *text;
 
 	*counter(3) = 40;
-	mutex_lock(&scene.books->lock);
-	aet_books_move(scene.books, group, to, "x");
-	mutex_unlock(&scene.books->lock);
+	KUNIT_EXPECT_EQ(test, aet_books_move(scene.books, group, to, "x"), 0);
 	text = snapshot(test, START);
 	EXPECT_CONTAINS(test, text, "\t0\tunmeasured\t/A\t");
 	EXPECT_CONTAINS(test, text, "\t0\tunmeasured\t/B\t");
@@ -154,12 +144,10 @@ static void old_parents_removal_comes_before_the_move(struct kunit *test)
 
 	*counter(3) += 40;
 	remove(from, START);
-	mutex_lock(&scene.books->lock);
-	revived = aet_books_revive(scene.books, group->ino);
-	aet_books_move(scene.books, group, to, "y");
-	aet_books_assign(scene.books, group, 3);
-	mutex_unlock(&scene.books->lock);
+	revived = aet_books_get_removed(scene.books, group->ino);
 	KUNIT_EXPECT_PTR_EQ(test, revived, group);
+	aet_group_put(revived);
+	KUNIT_EXPECT_EQ(test, aet_books_move(scene.books, group, to, "y"), 0);
 	*counter(3) += 2;
 	KUNIT_EXPECT_EQ(test, total(to), 2);
 	EXPECT_CONTAINS(test, snapshot(test, START + AET_KEEP_REMOVED_NS),
@@ -308,6 +296,49 @@ static void unknown_rmid(struct kunit *test)
 	EXPECT_CONTAINS(test, text, "\t0\tunmeasured\t/\t0\t0\n");
 }
 
+static void a_removed_control_group_takes_no_children(struct kunit *test)
+{
+	struct aet_group *gone = add(test, NULL, "A", 1), *group = add(test, scene.root, "x", 2);
+
+	remove(gone, START);
+	KUNIT_EXPECT_EQ(test, aet_books_move(scene.books, group, gone, "x"), -EAGAIN);
+	KUNIT_EXPECT_EQ(test, PTR_ERR(aet_books_add(scene.books, gone, "y", 99, 0, 3, false)),
+			-EAGAIN);
+}
+
+static void a_group_that_lost_its_rmid_can_have_another(struct kunit *test)
+{
+	struct aet_group *wrong = add(test, scene.root, "wrong", 1);
+	struct aet_group *right = add(test, scene.root, "right", 1);
+
+	KUNIT_EXPECT_FALSE(test, aet_books_know_rmid(scene.books, wrong));
+	aet_books_assign(scene.books, wrong, 2);
+	KUNIT_EXPECT_TRUE(test, aet_books_know_rmid(scene.books, right));
+	*counter(1) += 5;
+	*counter(2) += 20;
+	KUNIT_EXPECT_EQ(test, total(right), 5);
+	KUNIT_EXPECT_EQ(test, total(wrong), 20);
+}
+
+/* Or a slow reader would see a group's count twice: in its row, and as folded. */
+static void a_listing_outlasts_changes(struct kunit *test)
+{
+	struct aet_group *group = add(test, scene.root, "a", 1);
+	struct aet_listing *listing = aet_listing_take(scene.books);
+
+	KUNIT_ASSERT_NOT_NULL(test, listing);
+	*counter(1) += 5;
+	KUNIT_EXPECT_EQ(test, aet_books_move(scene.books, group, add(test, NULL, "B", 2), "b"), 0);
+	remove(group, START);
+	EXPECT_CONTAINS(test, snapshot(test, START + AET_KEEP_REMOVED_NS), "\t0\t-\t-\t5\t0\n");
+	KUNIT_EXPECT_EQ(test, listing->nr_groups, 2);
+	KUNIT_EXPECT_STREQ(test, listing->groups[1].name, "a");
+	KUNIT_EXPECT_TRUE(test, listing->groups[1].parent == scene.root);
+	KUNIT_EXPECT_EQ(test, listing->groups[1].group->accounts[0].own[0], 5);
+	KUNIT_EXPECT_EQ(test, listing->folded[0][0], 0);
+	aet_listing_free(listing);
+}
+
 /* KASAN checks that the buffer was large enough. */
 static void longest_names(struct kunit *test)
 {
@@ -334,6 +365,9 @@ static struct kunit_case books_cases[] = {
 	KUNIT_CASE(outage_that_outlasts_a_removed_row),
 	KUNIT_CASE(flags_belong_to_those_who_were_there),
 	KUNIT_CASE(unknown_rmid),
+	KUNIT_CASE(a_removed_control_group_takes_no_children),
+	KUNIT_CASE(a_group_that_lost_its_rmid_can_have_another),
+	KUNIT_CASE(a_listing_outlasts_changes),
 	KUNIT_CASE(longest_names),
 	{}
 };

@@ -2,11 +2,12 @@
 /*
  * Do one thing again and again, failing its first allocation, then its second,
  * and so on, until it makes fewer than that. Each try must either work whole, or
- * fail and leave nothing.
+ * fail and leave nothing. Then the same for what kernel workers allocate for it.
  */
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,20 +103,71 @@ static void after_read(bool worked)
 	must_write("/proc/sys/vm/drop_caches", "2");
 }
 
-static void fail_each(int (*action)(void), void (*after)(bool worked))
+/* The fail-nth files of this thread, or of all per-CPU kernel workers. */
+struct victims {
+	int controls[32];
+	int count;
+};
+
+static void find_workers(struct victims *victims)
 {
-	int control = open("/proc/thread-self/fail-nth", O_RDWR), n = 1, errors = 0;
+	glob_t tasks;
 
-	for (;; n++) {
-		char left[16] = "";
-		int result, error;
+	if (glob("/proc/[0-9]*", 0, NULL, &tasks))
+		errx(1, "no tasks");
+	for (size_t i = 0; i < tasks.gl_pathc && victims->count < 32; i++) {
+		const char *name = try_read(path_of("%s/comm", tasks.gl_pathv[i]));
 
-		if (dprintf(control, "%d", n) < 0)
+		if (name && !strncmp(name, "kworker/0", 9))
+			victims->controls[victims->count++] =
+				open(path_of("%s/fail-nth", tasks.gl_pathv[i]), O_RDWR);
+	}
+	globfree(&tasks);
+}
+
+static void arm(struct victims *victims, bool workers, int n)
+{
+	victims->count = 0;
+	if (workers)
+		find_workers(victims);
+	else
+		victims->controls[victims->count++] = open("/proc/thread-self/fail-nth", O_RDWR);
+	for (int i = 0; i < victims->count; i++) {
+		if (dprintf(victims->controls[i], "%d", n) < 0)
 			err(1, "fail-nth");
-		result = action();
-		error = errno;
+	}
+}
+
+/* Returns whether an allocation was failed. */
+static bool disarm(struct victims *victims)
+{
+	bool failed = false;
+
+	for (int i = 0; i < victims->count; i++) {
+		int control = victims->controls[i];
+		char left[16] = "";
+
 		if (pread(control, left, sizeof(left) - 1, 0) < 0 || write(control, "0", 1) < 0)
 			err(1, "fail-nth");
+		failed |= !atoi(left);
+		close(control);
+	}
+	return failed;
+}
+
+static void fail_each_in(bool workers, int (*action)(void), void (*after)(bool worked))
+{
+	int n = 1, errors = 0;
+
+	for (;; n++) {
+		struct victims victims;
+		int result, error;
+		bool failed;
+
+		arm(&victims, workers, n);
+		result = action();
+		error = errno;
+		failed = disarm(&victims);
 		if (result && error == EBUSY) {
 			/* resctrl is yet to release the RMIDs of earlier tries. */
 			usleep(200000);
@@ -125,16 +177,25 @@ static void fail_each(int (*action)(void), void (*after)(bool worked))
 		/* resctrl reports its own lack of memory as ENOSPC. */
 		if (action == make && error == ENOSPC)
 			error = ENOMEM;
-		if (result && (atoi(left) || error != ENOMEM))
+		if (result && (!failed || error != ENOMEM))
 			errx(1, "allocation %d: %s", n, strerror(error));
 		errors += !!result;
 		after(!result);
-		if (atoi(left))
+		if (!failed)
 			break;
 	}
-	if (!errors)
+	/* A worker cannot refuse a mkdir, which has happened already. */
+	if (workers ? n == 1 : !errors)
 		errx(1, "no allocation was failed");
-	printf("# failed each of %d allocations, for %d errors\n", n - 1, errors);
+	printf("# failed each of %d allocations%s, for %d errors\n", n - 1,
+	       workers ? " in workers" : "", errors);
+}
+
+static void fail_each(int (*action)(void), void (*after)(bool worked))
+{
+	fail_each_in(false, action, after);
+	if (action == make || action == mount_aetfs)
+		fail_each_in(true, action, after);
 }
 
 int main(int argc, char **argv)

@@ -19,6 +19,7 @@
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <sys/vfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "files.h"
@@ -127,6 +128,8 @@ static void read_every_way(const char *path)
 	SHOW(write(fd, "x", 1));
 	SHOW(fsync(fd));
 	SHOW(flock(fd, LOCK_EX | LOCK_NB));
+	SHOW(fcntl(fd, F_SETLK, &(struct flock){ .l_type = F_RDLCK }));
+	SHOW(fcntl(fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK }));
 	SHOW(mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0) == MAP_FAILED ? -1 : 0);
 	close(epoll);
 	close(ends[0]);
@@ -236,6 +239,28 @@ static void change_attributes(void)
 	SHOW(open("A", O_WRONLY));
 }
 
+static void change_extended_attributes(const char *path)
+{
+	static const char *const names[] = {
+		"trusted.a", "security.a", "user.a", "system.a", "other.a", "trusted.",
+	};
+	char text[64];
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		subject = names[i];
+		SHOW(setxattr(path, subject, "one", 3, XATTR_REPLACE));
+		SHOW(setxattr(path, subject, "", 0, 0));
+		SHOW(getxattr(path, subject, text, sizeof(text)));
+		SHOW(setxattr(path, subject, "two", 3, XATTR_CREATE));
+		SHOW(setxattr(path, subject, "three", 5, 0));
+		SHOW(getxattr(path, subject, NULL, 0));
+		SHOW(getxattr(path, subject, text, 2));
+		SHOW(listxattr(path, text, sizeof(text)));
+		SHOW(removexattr(path, subject));
+		SHOW(removexattr(path, subject));
+	}
+}
+
 static void remove_things(void)
 {
 	static const char *const paths[] = {
@@ -272,6 +297,8 @@ int main(void)
 	change_names();
 	write_things();
 	change_attributes();
+	change_extended_attributes("A");
+	change_extended_attributes("A/tasks");
 	for (size_t i = 0; i < COUNT_OF(directories); i++) {
 		show_stat(directories[i]);
 		list(directories[i]);

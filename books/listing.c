@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A copy of the table of groups, which a reader can go through at its own pace
+ * with no lock. Every count is in one of its groups, in its @folded, or in a
+ * ledger's rest, and stays there whatever becomes of the groups meanwhile.
+ */
+#include <linux/slab.h>
+
+#include "books/listing.h"
+
+/* Returns the end of the names. */
+static char *copy_groups(struct aet_listing *listing, const struct list_head *groups, char *names)
+{
+	struct aet_group *group;
+
+	list_for_each_entry(group, groups, node) {
+		size_t size = strlen(group->name) + 1;
+
+		kref_get(&group->kref);
+		listing->groups[listing->nr_groups++] = (struct aet_listed){
+			.group = group,
+			.parent = group->parent,
+			.name = memcpy(names, group->name, size),
+			.rmid = group->rmid,
+			.removed = group->removed,
+		};
+		names += size;
+	}
+	return names;
+}
+
+/* The groups come first, then @folded, then the names. */
+static size_t size_needed(struct aet_books *books)
+{
+	struct aet_listing *listing;
+
+	lockdep_assert_held(&books->lock);
+	return struct_size(listing, groups, books->nr_listed) +
+	       books->machine->nr_packages * sizeof(*listing->folded) + books->names_size;
+}
+
+static void fill(struct aet_listing *listing, struct aet_books *books)
+{
+	unsigned int nr_packages = books->machine->nr_packages;
+	char *names;
+
+	listing->nr_groups = 0;
+	listing->folded = (void *)(listing->groups + books->nr_listed);
+	for (unsigned int i = 0; i < nr_packages; i++)
+		memcpy(listing->folded[i], books->ledgers[i]->folded, sizeof(*listing->folded));
+	names = copy_groups(listing, &books->live, (char *)(listing->folded + nr_packages));
+	copy_groups(listing, &books->removed, names);
+}
+
+/* NULL for lack of memory. */
+struct aet_listing *aet_listing_take(struct aet_books *books)
+{
+	struct aet_listing *listing = NULL;
+	size_t size = 0;
+
+	spin_lock(&books->lock);
+	while (size < size_needed(books)) {
+		/* With room for the groups that are made while we allocate. */
+		size = size_needed(books) * 5 / 4;
+		spin_unlock(&books->lock);
+		kvfree(listing);
+		listing = kvmalloc(size, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+		if (!listing)
+			return NULL;
+		spin_lock(&books->lock);
+	}
+	fill(listing, books);
+	spin_unlock(&books->lock);
+	return listing;
+}
+
+void aet_listing_free(struct aet_listing *listing)
+{
+	for (unsigned int i = 0; i < listing->nr_groups; i++)
+		aet_group_put(listing->groups[i].group);
+	kvfree(listing);
+}
