@@ -9,6 +9,9 @@
 # shellcheck source=tests/rootfs/lib.sh
 . /lib.sh
 
+# Linux dumps its stack, and leaks the name, when it cannot finish making a slab cache.
+cache_maker=$(grep -A 1 ' __kmem_cache_create_args$' /proc/kallsyms | cut -d ' ' -f 1 | xargs)
+
 for kind in failslab fail_page_alloc; do
 	cd /sys/kernel/debug/$kind || exit
 	put N ignore-gfp-wait
@@ -16,6 +19,8 @@ for kind in failslab fail_page_alloc; do
 	# Only with a module's code on the stack.
 	put 0xffffffffa0000000 require-start
 	put 0xffffffffff000000 require-end
+	put "0x${cache_maker% *}" reject-start
+	put "0x${cache_maker#* }" reject-end
 done
 cd /root || exit
 exec 4>&1
