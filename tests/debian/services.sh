@@ -165,10 +165,12 @@ sandboxed()
 	systemd-run -q --wait --pipe -p ProtectKernelTunables=yes "$@" sh -c "echo 0 >$place/tasks"
 }
 
-test_sandbox_covers_the_default_place_only()
+test_sandbox_needs_to_name_the_mount_point()
 {
-	systemd-run -q --wait --pipe -p ProtectKernelTunables=yes grep ' /sys' /proc/self/mountinfo
-	expect_error 'Read-only' sandboxed $R
+	# systemd 257 can leave the whole of /sys writable.
+	systemd-run -q --wait -p ProtectKernelTunables=yes test -w /sys ||
+		expect_error 'Read-only' sandboxed $R
+	expect_error 'Read-only' sandboxed $R -p ReadOnlyPaths=-$R
 	trap 'rm $CONFIG; systemctl reload intel-aet' EXIT
 	put MOUNT_POINT=/run/aet $CONFIG
 	systemctl reload intel-aet
