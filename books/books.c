@@ -19,6 +19,7 @@ static void free_group(struct kref *kref)
 	if (group->tasks)
 		fput(group->tasks);
 	kfree(group->name);
+	kfree(group->repaid);
 	kfree_rcu(group, rcu);
 }
 
@@ -237,17 +238,32 @@ int aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_
 	return err;
 }
 
+/* List a removed group for another term, and its control group for as long. */
+static void keep_listed(struct aet_books *books, struct aet_group *group, ktime_t now)
+{
+	for (; group && group->removed; group = group->parent) {
+		group->expires = now + AET_KEEP_REMOVED_NS;
+		list_move_tail(&group->node, &books->removed);
+	}
+}
+
 /* Fold the removed groups that are too old or too many. There is no timer for this. */
 void aet_books_expire(struct aet_books *books, ktime_t now)
 {
 	struct aet_group *group;
 
 	spin_lock(&books->lock);
-	while ((group = list_first_entry_or_null(&books->removed, struct aet_group, node))) {
+	for (unsigned int left = books->nr_removed; left && books->nr_removed; left--) {
+		group = list_first_entry(&books->removed, struct aet_group, node);
 		if (now < group->expires && books->nr_removed <= AET_MAX_REMOVED)
 			break;
+		if (group->nr_borrowers) {
+			keep_listed(books, group, now);
+			continue;
+		}
 		for (unsigned int i = 0; i < nr_ledgers(books); i++)
 			aet_account_fold(books->ledgers[i], &group->accounts[i]);
+		aet_loan_close(books, group);
 		list_del_init(&group->node);
 		books->nr_removed--;
 		books->nr_listed--;

@@ -27,6 +27,9 @@
  * @removed: real time, or 0
  * @expires: monotonic time at which a removed group is folded
  * @tasks: a control group's tasks file, open for the RMID probe; set once, by adopt.c
+ * @lender: the group that is billed for this one, which has none itself; or NULL
+ * @nr_borrowers: the listed groups whose @lender this is. It stays listed as long.
+ * @repaid: by package and event id, what its folded borrowers used; NULL until it has lent
  * @accounts: one for each ledger
  */
 struct aet_group {
@@ -41,6 +44,9 @@ struct aet_group {
 	bool indexed;
 	ktime_t created, removed, expires;
 	struct file *tasks;
+	struct aet_group *lender;
+	unsigned int nr_borrowers;
+	u64 (*repaid)[AET_MAX_EVENTS];
 	struct aet_account accounts[];
 };
 
@@ -58,6 +64,7 @@ struct aet_group {
  * @removed: oldest first, so monitor groups come before their control group
  * @nr_removed: their number
  * @nr_listed: that of both lists' groups
+ * @nr_lenders: of those that have @repaid
  * @names_size: of their names, each with its NUL
  * @holders: by RMID, the live group that was last found to have it
  * @ledgers: one for each of the machine's packages
@@ -70,7 +77,7 @@ struct aet_books {
 	u64 last_id;
 	struct xarray by_ino;
 	struct list_head live, removed;
-	unsigned int nr_removed, nr_listed;
+	unsigned int nr_removed, nr_listed, nr_lenders;
 	size_t names_size;
 	struct aet_group **holders;
 	struct aet_ledger *ledgers[];
@@ -93,6 +100,8 @@ int aet_books_move(struct aet_books *books, struct aet_group *group, struct aet_
 		   const char *name);
 void aet_books_remove(struct aet_books *books, unsigned long ino, ktime_t now);
 void aet_books_expire(struct aet_books *books, ktime_t now);
+
+void aet_loan_close(struct aet_books *books, struct aet_group *group);
 
 char *aet_books_snapshot(struct aet_books *books, ktime_t now, size_t *length);
 

@@ -8,8 +8,25 @@
 
 #include "books/listing.h"
 
-/* Returns the end of the names. */
-static char *copy_groups(struct aet_listing *listing, const struct list_head *groups, char *names)
+/* Where the next copies go. */
+struct room {
+	unsigned int nr_packages;
+	u64 (*counts)[AET_MAX_EVENTS];
+	char *names;
+};
+
+static void *copy_repaid(struct room *room, const struct aet_group *group)
+{
+	void *copy = room->counts;
+
+	if (likely(!group->repaid))
+		return NULL;
+	room->counts += room->nr_packages;
+	return memcpy(copy, group->repaid, room->nr_packages * sizeof(*group->repaid));
+}
+
+static void copy_groups(struct aet_listing *listing, const struct list_head *groups,
+			struct room *room)
 {
 	struct aet_group *group;
 
@@ -20,36 +37,40 @@ static char *copy_groups(struct aet_listing *listing, const struct list_head *gr
 		listing->groups[listing->nr_groups++] = (struct aet_listed){
 			.group = group,
 			.parent = group->parent,
-			.name = memcpy(names, group->name, size),
+			.name = memcpy(room->names, group->name, size),
 			.rmid = group->rmid,
 			.removed = group->removed,
+			.lender = group->lender ? group->lender->id : 0,
+			.repaid = copy_repaid(room, group),
 		};
-		names += size;
+		room->names += size;
 	}
-	return names;
 }
 
-/* The groups come first, then @folded, then the names. */
+/* The groups come first, then @folded and each lender's @repaid, then the names. */
 static size_t size_needed(struct aet_books *books)
 {
 	struct aet_listing *listing;
 
 	lockdep_assert_held(&books->lock);
 	return struct_size(listing, groups, books->nr_listed) +
-	       books->machine->nr_packages * sizeof(*listing->folded) + books->names_size;
+	       (1 + books->nr_lenders) * books->machine->nr_packages * sizeof(*listing->folded) +
+	       books->names_size;
 }
 
 static void fill(struct aet_listing *listing, struct aet_books *books)
 {
 	unsigned int nr_packages = books->machine->nr_packages;
-	char *names;
+	struct room room = { .nr_packages = nr_packages };
 
 	listing->nr_groups = 0;
 	listing->folded = (void *)(listing->groups + books->nr_listed);
 	for (unsigned int i = 0; i < nr_packages; i++)
 		memcpy(listing->folded[i], books->ledgers[i]->folded, sizeof(*listing->folded));
-	names = copy_groups(listing, &books->live, (char *)(listing->folded + nr_packages));
-	copy_groups(listing, &books->removed, names);
+	room.counts = listing->folded + nr_packages;
+	room.names = (char *)(room.counts + books->nr_lenders * nr_packages);
+	copy_groups(listing, &books->live, &room);
+	copy_groups(listing, &books->removed, &room);
 }
 
 /* NULL for lack of memory. */

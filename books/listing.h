@@ -11,6 +11,8 @@
  * @name: likewise
  * @rmid: likewise
  * @removed: likewise
+ * @lender: the id of that group, or 0
+ * @repaid: a copy, or NULL
  * @label: for the snapshot: the text that starts each of its rows, once it is made
  * @label_length: of that text
  */
@@ -20,6 +22,8 @@ struct aet_listed {
 	const char *name;
 	u32 rmid;
 	ktime_t removed;
+	u64 lender;
+	u64 (*repaid)[AET_MAX_EVENTS];
 	const char *label;
 	size_t label_length;
 };

@@ -153,6 +153,22 @@ static void put_package(struct pass *pass, unsigned int index)
 	put_counts(pass, &statement);
 }
 
+static void put_loans(struct pass *pass, const struct aet_listed *listed)
+{
+	const struct aet_machine *machine = pass->books->machine;
+
+	if (listed->lender)
+		pass->end += sprintf(pass->end, "lent\t%llu\t%llu\n", listed->group->id,
+				     listed->lender);
+	for (unsigned int i = 0; listed->repaid && i < machine->nr_packages; i++) {
+		pass->end += sprintf(pass->end, "repaid\t%llu\t%u\t", listed->group->id,
+				     machine->packages[i].id);
+		for (unsigned int k = 0; k < pass->nr_events; k++)
+			put_field(pass, true, listed->repaid[i][pass->order[k]]);
+		pass->end[-1] = '\n';
+	}
+}
+
 static void put_head(struct pass *pass)
 {
 	const struct aet_machine *machine = pass->books->machine;
@@ -166,6 +182,8 @@ static void put_head(struct pass *pass)
 		pass->end += sprintf(pass->end, "event\t%s\t%s\t%u\n", event->name, event->unit,
 				     event->fraction_bits);
 	}
+	for (unsigned int i = 0; i < pass->listing->nr_groups; i++)
+		put_loans(pass, &pass->listing->groups[i]);
 	put_text(pass, "columns\tid\tparent\tkind\trmid\tcreated\tremoved\tpackage\tflags\tpath");
 	for (unsigned int i = 0; i < pass->nr_events; i++)
 		pass->end += sprintf(pass->end, "\t%s", machine->events[pass->order[i]]->name);
@@ -180,6 +198,9 @@ static size_t longest_text(const struct pass *pass)
 		const struct aet_listed *group = &pass->listing->groups[i];
 
 		package_size += row_size + ESCAPED_SIZE * strlen(group->name);
+		/* No line about a loan is longer than a row. */
+		if (group->lender || group->repaid)
+			package_size += row_size;
 		if (group->parent)
 			package_size += ESCAPED_SIZE * strlen(group->parent->name);
 	}

@@ -27,6 +27,7 @@ struct errand {
 	struct aet_watch *watch;
 	struct dentry *dentry;
 	unsigned int flags;
+	struct aet_maker maker;
 	int result;
 };
 
@@ -83,8 +84,13 @@ static void rescan(struct work_struct *work)
 /* A renamed dentry has its new parent and name already. A created one is still negative. */
 static int adopt_dentry(const struct errand *errand)
 {
-	return aet_adopt(errand->watch, errand->dentry->d_parent, errand->dentry->d_name.name,
-			 errand->flags);
+	const char *name = errand->dentry->d_name.name;
+	struct dentry *dir = errand->dentry->d_parent;
+	int err = aet_adopt(errand->watch, dir, name, errand->flags);
+
+	if (errand->flags & AET_ADOPT_NEW)
+		aet_loan_open(errand->watch->books, dir, name, errand->maker);
+	return err;
 }
 
 static int handle_event(struct fsnotify_group *notify, u32 mask, const void *data, int data_type,
@@ -108,6 +114,7 @@ static int handle_event(struct fsnotify_group *notify, u32 mask, const void *dat
 	errand.watch = watch;
 	errand.dentry = dentry;
 	errand.flags = created ? AET_ADOPT_NEW : AET_ADOPT_LATE;
+	errand.maker = aet_maker_of_current();
 	err = run_errand(system_highpri_wq, &errand);
 	/* A rescan removes nothing, so leave nothing in a place where it no longer is. */
 	if (err && !created)

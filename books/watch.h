@@ -66,4 +66,14 @@ int aet_adopt_root(struct aet_watch *watch);
 int aet_adopt(struct aet_watch *watch, struct dentry *dir, const char *name, unsigned int flags);
 int aet_scan(struct aet_watch *watch, unsigned int flags);
 
+/* Who called mkdir: the RMID that it ran under, and whether it is an administrator. */
+struct aet_maker {
+	u32 rmid;
+	bool trusted;
+};
+
+struct aet_maker aet_maker_of_current(void);
+void aet_loan_open(struct aet_books *books, struct dentry *dir, const char *name,
+		   struct aet_maker maker);
+
 #endif
