@@ -39,6 +39,35 @@ test_install()
 	expect_no_failed_unit
 }
 
+# expect_joules TEXT ROW: the figure that follows ROW at the start of a line is a real one.
+expect_joules()
+{
+	expect_between "$(echo "$1" | awk -v row="$2" '$1 == row { print $2 }')" 0.1 1000 "$2 in '$1'"
+}
+
+# The manual's, against the installed packages.
+test_examples()
+{
+	local program
+
+	# shellcheck disable=SC2046 # one flag a word
+	cc packages/example.c -o /tmp/shared $(pkg-config --cflags --libs libaet)
+	# shellcheck disable=SC2046
+	cc -static packages/example.c -o /tmp/static $(pkg-config --static --cflags --libs libaet)
+	for program in /tmp/shared /tmp/static; do
+		$program >/tmp/said
+		expect_match "$(xargs </tmp/said)" '^job .* in 1 run\(s\).* step .* in 3 run\(s\)'
+		expect_joules "$(cat /tmp/said)" step
+	done
+	expect_joules "$(python3 packages/example.py)" sum
+	expect "$(find $R/mon_groups -maxdepth 1 -name 'aet-stat-*')" '' 'groups left behind'
+}
+
+test_python_binding()
+{
+	python3 packages/binding.py
+}
+
 test_configuration()
 {
 	cp $CONFIG /tmp/saved.conf
@@ -103,7 +132,7 @@ test_purge()
 {
 	systemctl enable --now aet-export
 	systemctl start aet-join.socket
-	apt-get purge -y intel-aet-dkms aet
+	apt-get purge -y intel-aet-dkms aet libaet1 libaet-dev python3-aet
 	expect "$(mounts)" "resctrl:$R" mounts
 	[ -d $R/mon_groups/kept ] || fail 'the group is gone'
 	[ ! -d /sys/module/intel_aet ] || fail 'the module is still loaded'

@@ -150,6 +150,9 @@ test_no_rmid_is_left()
 	expect_error 'busy' mkdir $R/mon_groups/too-soon
 	measure true
 	expect_match "$(cell core_energy)" '^0\.00'
+	# Unmounting would leave the RMIDs in resctrl's limbo, for the next test.
+	rmdir $R/mon_groups/*
+	sleep 3
 }
 
 run_tests "$@"

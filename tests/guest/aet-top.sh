@@ -100,7 +100,10 @@ test_screen()
 
 test_stat_shows_progress_and_reports_after_one_ctrl_c()
 {
-	start
+	# With no --icount, a busy host can hold up a waking vCPU, which shows as missing cycles.
+	load disable=perf
+	mount_resctrl
+	mount_aetfs
 	in_terminal "aet stat -e core_energy -r 99 sh -c 'trap \"echo caught\" INT
 		[ ! -e /tmp/again ] || { echo waiting; sleep 100; sleep 0.2; }; : >/tmp/again' >/tmp/said"
 	eventually shows '^Run 2 of 99 \[[0-9.]+ m?J\]'
