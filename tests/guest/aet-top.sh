@@ -91,7 +91,7 @@ test_screen()
 	oobmsm control 1 lossy 0
 	oobmsm control 0 all-ones 1
 	eventually line_is 3 '^Package 0 gives no counts'
-	line_is 5 '^ +- +- +0\.00 +- '
+	line_is 5 '^ +0\.00 +- +0\.00 +- .*\[unavailable\]$'
 
 	tmux send-keys q
 	eventually shows '^status 0'
