@@ -134,10 +134,13 @@ struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *paren
 				unsigned long ino, unsigned long children_ino, u32 rmid,
 				bool missed_some)
 {
+	u64 (*inherited)[AET_MAX_EVENTS];
 	struct aet_group *group;
 	int err = -ENOMEM;
 
-	group = kzalloc(struct_size(group, accounts, nr_ledgers(books)), GFP_KERNEL);
+	/* Only a control group inherits. The room for that follows its accounts. */
+	group = kzalloc(struct_size(group, accounts, nr_ledgers(books)) +
+			(parent ? 0 : nr_ledgers(books) * sizeof(*inherited)), GFP_KERNEL);
 	if (!group)
 		return ERR_PTR(err);
 	kref_init(&group->kref);
@@ -150,9 +153,12 @@ struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *paren
 	if (!group->name || xa_reserve(&books->by_ino, ino, GFP_KERNEL) ||
 	    (children_ino && xa_reserve(&books->by_ino, children_ino, GFP_KERNEL)))
 		goto discard;
-	for (unsigned int i = 0; i < nr_ledgers(books); i++)
+	inherited = (void *)(group->accounts + nr_ledgers(books));
+	for (unsigned int i = 0; i < nr_ledgers(books); i++) {
+		group->accounts[i].inherited = parent ? NULL : inherited[i];
 		aet_account_open(books->ledgers[i], &group->accounts[i],
 				 parent ? &parent->accounts[i] : NULL);
+	}
 
 	spin_lock(&books->lock);
 	err = parent && !parent->indexed ? -EAGAIN : 0;

@@ -24,36 +24,57 @@ static bool is_behind(const struct aet_sample *sample)
 	return sample->stale || sample->held;
 }
 
-static void book(struct aet_ledger *ledger, struct aet_row *row, u32 events,
-		 enum aet_reading reading, struct aet_sample *sample)
+static __always_inline void book_step(struct aet_ledger *ledger, struct aet_row *row,
+				      unsigned int id, u64 total)
+{
+	struct aet_account *owner = row->owner;
+	u64 step = total - row->booked[id];
+
+	lockdep_assert_held(&ledger->lock);
+	row->booked[id] = total;
+	if (unlikely(!owner || row->unsplit & BIT(id))) {
+		ledger->rest.own[id] += step;
+		return;
+	}
+	owner->own[id] += step;
+	if (owner->parent)
+		owner->parent->inherited[id] += step;
+}
+
+/* After the steps of @events. */
+static __always_inline void book_doubts(struct aet_row *row, u32 events,
+					const struct aet_sample *sample)
 {
 	struct aet_account *owner = row->owner;
 
-	lockdep_assert_held(&ledger->lock);
-
-	aet_package_read(ledger->package, row - ledger->rows, events, reading, sample);
-	for (u32 rest = events; rest;) {
-		unsigned int id = aet_events_pop(&rest);
-		u64 step = sample->count[id] - row->booked[id];
-
-		row->booked[id] = sample->count[id];
-		if (unlikely(!owner || row->unsplit & BIT(id))) {
-			ledger->rest.own[id] += step;
-			continue;
-		}
-		owner->own[id] += step;
-		if (owner->parent)
-			owner->parent->inherited[id] += step;
-	}
 	row->unsplit &= ~events | sample->stale;
-
-	if (unlikely(owner && sample->restarts != row->restarts))
+	if (unlikely(sample->restarts != row->restarts && owner))
 		owner->flags |= BIT(AET_RESTARTED);
 	row->restarts = sample->restarts;
-	if (unlikely(owner && sample->untracked)) {
+	if (unlikely(sample->untracked && owner)) {
 		owner->unmeasured |= sample->untracked;
 		flag_unmeasured(owner);
 	}
+}
+
+static void book(struct aet_ledger *ledger, struct aet_row *row, u32 events,
+		 enum aet_reading reading, struct aet_sample *sample)
+{
+	aet_package_read(ledger->package, row - ledger->rows, events, reading, sample);
+	for (u32 rest = events; rest;) {
+		unsigned int id = aet_events_pop(&rest);
+
+		book_step(ledger, row, id, sample->count[id]);
+	}
+	book_doubts(row, events, sample);
+}
+
+static __always_inline void book_one(struct aet_ledger *ledger, struct aet_row *row,
+				     unsigned int event, struct aet_sample *sample)
+{
+	aet_package_read_total(ledger->package, row - ledger->rows, event, sample);
+	book_step(ledger, row, event, sample->count[event]);
+	book_doubts(row, BIT(event), sample);
 }
 
 static void book_all(struct aet_ledger *ledger, struct aet_row *row, enum aet_reading reading,
@@ -239,7 +260,7 @@ static int read_total(struct aet_ledger *ledger, struct aet_account *account, un
 	struct aet_account *child, *next;
 	struct aet_sample sample;
 
-	book(ledger, account->row, BIT(event), AET_TOTAL, &sample);
+	book_one(ledger, account->row, event, &sample);
 	if (!sample.available)
 		return -ENODATA;
 	list_for_each_entry_safe(child, next, &account->children, sibling) {
@@ -247,11 +268,11 @@ static int read_total(struct aet_ledger *ledger, struct aet_account *account, un
 			book_account(ledger, child, aet_machine_served(ledger->machine),
 				     ktime_get(), &sample);
 		else
-			book(ledger, child->row, BIT(event), AET_TOTAL, &sample);
+			book_one(ledger, child->row, event, &sample);
 		if (sample.stale & BIT(event))
 			return -ENODATA;
 	}
-	*count = account->own[event] + account->inherited[event];
+	*count = account->own[event] + (account->inherited ? account->inherited[event] : 0);
 	return 0;
 }
 

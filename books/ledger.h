@@ -23,8 +23,9 @@ enum aet_flag { AET_HELD, AET_RESTARTED, AET_DATA_LOSS, AET_UNMEASURED, AET_FORC
  * @losses: the package's data losses when it was opened
  * @unmeasured: the events that cannot be counted for it
  * @flags: those of &enum aet_flag that stay once set
+ * @inherited: by event id, what ran in monitor groups while they were its children;
+ *	NULL for a monitor group
  * @own: by event id, what ran under its RMID
- * @inherited: by event id, what ran in monitor groups while they were its children
  */
 struct aet_account {
 	struct aet_row *row;
@@ -33,8 +34,8 @@ struct aet_account {
 	ktime_t closed;
 	u64 losses;
 	u32 unmeasured, flags;
+	u64 *inherited;
 	u64 own[AET_MAX_EVENTS];
-	u64 inherited[AET_MAX_EVENTS];
 };
 
 /**

@@ -19,7 +19,7 @@
 DEFINE_PER_CPU(bool, aet_in_package);
 
 /* Returns whether the counter restarted, and so lost some counts. */
-static bool follow(struct aet_follower *follower, u64 count)
+static __always_inline bool follow(struct aet_follower *follower, u64 count)
 {
 	u64 mark = follower->last, last = mark & AET_COUNTER_MASK;
 	u64 step = (count - last) & AET_COUNTER_MASK;
@@ -57,7 +57,8 @@ static bool hold(struct aet_follower *follower, u64 count, enum aet_reading read
 	return false;
 }
 
-static u64 read_counter(struct aet_region *region, unsigned int index, enum aet_freshness freshness)
+static __always_inline u64 read_counter(struct aet_region *region, unsigned int index,
+					enum aet_freshness freshness)
 {
 	struct aet_follower *follower = &region->followers[index];
 
@@ -71,43 +72,35 @@ static u64 read_counter(struct aet_region *region, unsigned int index, enum aet_
 	return follower->copy;
 }
 
-/* Add to @sample what @region has of @events. Returns those that were valid. */
-static u32 read_row(struct aet_region *region, u32 rmid, u32 events, enum aet_reading reading,
-		    enum aet_freshness freshness, struct aet_sample *sample)
+/* Add to @sample what @region has of event @id. Returns whether that was a valid raw count. */
+static __always_inline bool add_counter(struct aet_region *region, u32 rmid, unsigned int id,
+					bool readable, enum aet_reading reading,
+					enum aet_freshness freshness, struct aet_sample *sample)
 {
-	unsigned int row = rmid * region->layout->nr_events;
-	bool readable = aet_region_is_readable(region);
-	u32 valid = 0;
+	unsigned int index = rmid * region->layout->nr_events + region->column[id];
+	struct aet_follower *follower = &region->followers[index];
+	u64 word = likely(readable) ? read_counter(region, index, freshness) : AET_ALL_ONES;
+	u64 count = word & AET_COUNTER_MASK;
 
-	if (freshness == AET_RECENT && readable)
-		aet_region_renew_copies(region, freshness);
-	while (events) {
-		unsigned int id = aet_events_pop(&events), index = row + region->column[id];
-		struct aet_follower *follower = &region->followers[index];
-		u64 word = readable ? read_counter(region, index, freshness) : AET_ALL_ONES;
-		u64 count = word & AET_COUNTER_MASK;
-
-		if (unlikely(word == AET_ALL_ONES)) {
-			sample->stale |= BIT(id);
-		} else if (reading == AET_RAW) {
-			if (word & AET_COUNTER_VALID) {
-				valid |= BIT(id);
-				sample->count[id] += count;
-			}
-		} else if (likely(word & AET_COUNTER_VALID) ? follow(follower, count) :
-			   hold(follower, count, reading, sample)) {
-			region->package->restarts[rmid]++;
-		}
-		if (reading != AET_RAW)
-			sample->count[id] += follower->total;
+	if (unlikely(word == AET_ALL_ONES)) {
+		sample->stale |= BIT(id);
+	} else if (reading == AET_RAW) {
+		if (word & AET_COUNTER_VALID)
+			sample->count[id] += count;
+		return word & AET_COUNTER_VALID;
+	} else if (likely(word & AET_COUNTER_VALID) ? follow(follower, count) :
+		   hold(follower, count, reading, sample)) {
+		region->package->restarts[rmid]++;
 	}
-	return valid;
+	if (reading != AET_RAW)
+		sample->count[id] += follower->total;
+	return false;
 }
 
-/* Read @events of @rmid, which is below the CPU's count of RMIDs. */
-void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
-			     enum aet_reading reading, enum aet_freshness freshness,
-			     struct aet_sample *sample)
+/* Inlined, so that the usual read pays for no choice. @single: @events has only one. */
+static __always_inline void read_regions(struct aet_package *package, u32 rmid, u32 events,
+					 bool single, enum aet_reading reading,
+					 enum aet_freshness freshness, struct aet_sample *sample)
 {
 	u32 covered = 0, refused = 0, valid = reading == AET_RAW ? 0 : events;
 	struct aet_region *region;
@@ -117,24 +110,44 @@ void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
 	sample->untracked = 0;
 	sample->held = false;
 	sample->hidden = 0;
-	for (u32 rest = events; rest;)
+	for (u32 rest = events; rest; rest = single ? 0 : rest)
 		sample->count[aet_events_pop(&rest)] = 0;
 
 	list_for_each_entry(region, &package->regions, in_package) {
 		u32 wanted = events & region->events;
+		bool readable;
 
 		if (!wanted)
 			continue;
 		covered |= wanted;
-		if (!region->followers)
+		if (unlikely(!region->followers)) {
 			refused |= wanted;
-		else if (rmid >= region->rows)
+			continue;
+		}
+		if (unlikely(rmid >= region->rows)) {
 			sample->untracked |= wanted;
-		else
-			valid |= read_row(region, rmid, wanted, reading, freshness, sample);
+			continue;
+		}
+		readable = aet_region_is_readable(region);
+		if (freshness == AET_RECENT && readable)
+			aet_region_renew_copies(region, freshness);
+		do {
+			unsigned int id = single ? __ffs(events) : aet_events_pop(&wanted);
+
+			if (add_counter(region, rmid, id, readable, reading, freshness, sample))
+				valid |= BIT(id);
+		} while (!single && wanted);
 	}
 	sample->restarts = package->restarts[rmid];
 	sample->available = covered & valid & ~(refused | sample->untracked | sample->stale);
+}
+
+/* Read @events of @rmid, which is below the CPU's count of RMIDs. */
+void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
+			     enum aet_reading reading, enum aet_freshness freshness,
+			     struct aet_sample *sample)
+{
+	read_regions(package, rmid, events, false, reading, freshness, sample);
 }
 
 /* The same, for the current task. A baseline starts an account, and is never a copy. */
@@ -148,6 +161,19 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 		freshness = AET_FRESH;
 	flags = aet_package_lock(package);
 	aet_package_read_locked(package, rmid, events, reading, freshness, sample);
+	aet_package_unlock(package, flags);
+}
+
+/* The same, for the total of one event. A control group's file takes one for each child. */
+void aet_package_read_total(struct aet_package *package, u32 rmid, unsigned int event,
+			    struct aet_sample *sample)
+{
+	unsigned long flags = aet_package_lock(package);
+
+	if (aet_current_freshness() == AET_FRESH)
+		read_regions(package, rmid, BIT(event), true, AET_TOTAL, AET_FRESH, sample);
+	else
+		aet_package_read_locked(package, rmid, BIT(event), AET_TOTAL, AET_RECENT, sample);
 	aet_package_unlock(package, flags);
 }
 

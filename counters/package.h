@@ -115,6 +115,8 @@ void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
 			     struct aet_sample *sample);
 void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum aet_reading reading,
 		      struct aet_sample *sample);
+void aet_package_read_total(struct aet_package *package, u32 rmid, unsigned int event,
+			    struct aet_sample *sample);
 u64 aet_package_losses(struct aet_package *package);
 
 #endif

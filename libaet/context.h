@@ -39,6 +39,8 @@ struct aet {
 	struct sections *sections;	/* atomic */
 };
 
+/* Unless they are to be @whole, they have only their names and packages. */
+int regions_read(struct aet_regions **regions, bool whole);
 void sections_close(struct sections *sections);
 
 #endif

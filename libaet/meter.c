@@ -363,7 +363,7 @@ static int start(struct meter *meter)
 {
 	int err = snapshot_read(meter->aet, &meter->selection, &meter->last) ?:
 		  aet_topology_read(meter->last, &meter->topology) ?:
-		  aet_regions_read(&meter->regions);
+		  regions_read(&meter->regions, false);
 
 	if (err)
 		return err;

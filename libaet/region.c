@@ -45,7 +45,7 @@ double aet_region_read_clock(const struct aet_region *region)
 	return *point == '.' ? seconds + strtoull(point + 1, NULL, 10) / 1e9 : 0;
 }
 
-static void read_region(struct region *region, const char *name)
+static void read_region(struct region *region, const char *name, bool whole)
 {
 	struct aet_region *public = &region->public;
 	char *rest = region->state;
@@ -55,6 +55,9 @@ static void read_region(struct region *region, const char *name)
 		.state = region->state,
 	};
 	snprintf(region->name, sizeof(region->name), "%s", name);
+	public->package = read_number(public, "package");
+	if (!whole)
+		return;
 	read_attribute(public, "guid", region->guid, sizeof(region->guid));
 	read_attribute(public, "kind", region->kind, sizeof(region->kind));
 	read_attribute(public, "state", region->state, sizeof(region->state));
@@ -62,7 +65,6 @@ static void read_region(struct region *region, const char *name)
 	public->reason = rest ? rest + strspn(rest, " ") : "";
 	public->served = !strcmp(region->state, "active") || !strcmp(region->state, "forced") ||
 			 !strcmp(region->state, "stalled");
-	public->package = read_number(public, "package");
 	public->num_rmids = read_number(public, "num_rmids");
 	public->data_losses = aet_region_read_losses(public);
 }
@@ -72,7 +74,7 @@ static int is_region(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-int aet_regions_read(struct aet_regions **result)
+int regions_read(struct aet_regions **result, bool whole)
 {
 	struct dirent **entries __free(malloc) = NULL;
 	int count = scandir(SYSFS_DIR "/regions", &entries, is_region, alphasort);
@@ -82,10 +84,10 @@ int aet_regions_read(struct aet_regions **result)
 	if (count < 0 && errno == ENOMEM)
 		return no_memory();
 	count = count < 0 ? 0 : count;
-	regions = malloc(sizeof(*regions) + count * sizeof(*regions->all));
+	regions = calloc(1, sizeof(*regions) + count * sizeof(*regions->all));
 	for (int i = 0; i < count; i++) {
 		if (regions)
-			read_region(&regions->all[i], entries[i]->d_name);
+			read_region(&regions->all[i], entries[i]->d_name, whole);
 		free(entries[i]);
 	}
 	if (!regions)
@@ -93,6 +95,11 @@ int aet_regions_read(struct aet_regions **result)
 	regions->public.count = count;
 	*result = &regions->public;
 	return 0;
+}
+
+int aet_regions_read(struct aet_regions **result)
+{
+	return regions_read(result, true);
 }
 
 void aet_regions_free(struct aet_regions *regions)
