@@ -58,11 +58,8 @@ static int make_group(struct aet_custody *custody, const char *home)
 
 int custody_group_for(struct aet_custody *custody, const char *home)
 {
-	char its_home[AET_PATH_SIZE];
-
 	for (size_t i = 0; i < custody->nr_groups; i++) {
-		temporary_home(custody->groups[i].path, its_home);
-		if (!strcmp(its_home, home))
+		if (!strcmp(custody->groups[i].home, home))
 			return i;
 	}
 	return make_group(custody, home);
@@ -119,12 +116,14 @@ int aet_custody_take(struct aet_custody *custody, pid_t tid, unsigned int how)
 
 int aet_custody_give_back(struct aet_custody *custody, pid_t tid)
 {
+	const struct temporary *group;
 	char path[AET_PATH_SIZE];
 	int err = aet_group_of_task(tid, path);
 
 	if (err)
 		return err == -ESRCH ? 0 : err;
-	return custody_group_at(custody, path) ? temporary_give_back(custody->aet, path, tid) : 0;
+	group = custody_group_at(custody, path);
+	return group ? temporary_give_back(group, custody->aet, tid) : 0;
 }
 
 int aet_custody_tasks(const struct aet_custody *custody, pid_t **result)
@@ -160,7 +159,7 @@ int custody_empty(struct aet_custody *custody)
 	int err = 0;
 
 	for (size_t i = 0; i < custody->nr_groups; i++)
-		err = temporary_empty(custody->aet, custody->groups[i].path) ?: err;
+		err = temporary_empty(&custody->groups[i], custody->aet) ?: err;
 	return err;
 }
 

@@ -19,12 +19,11 @@ static struct lane *lane_at(const struct lanes *lanes, const char *path)
 }
 
 /* Where a thread that is in @path belongs while no section of ours is open. */
-static void find_home(const struct lanes *lanes, const char *path, char *home)
+static const char *home_of(const struct lanes *lanes, const char *path)
 {
-	if (lane_at(lanes, path))
-		temporary_home(path, home);
-	else
-		memcpy(home, path, AET_PATH_SIZE);
+	const struct lane *lane = lane_at(lanes, path);
+
+	return lane ? custody_group_at(lane->custody, path)->home : path;
 }
 
 static void free_lane(struct lane *lane)
@@ -104,7 +103,8 @@ static int move_in(struct lane *lane, const char *path, pid_t tid)
 	const char *group;
 	int index, err = 0;
 
-	find_home(lane->lanes, path, home);
+	/* A copy, as making a group can move the others. */
+	snprintf(home, sizeof(home), "%s", home_of(lane->lanes, path));
 	index = custody_group_for(lane->custody, home);
 	if (index < 0)
 		return index;
@@ -181,7 +181,7 @@ int lane_leave(struct lane *lane, bool all)
 	if (present == lane && process && process != lane)
 		err = move_in(process, path, 0);
 	else if (present == lane)
-		err = temporary_give_back(lane->lanes->aet, path, 0);
+		err = aet_custody_give_back(lane->custody, 0);
 	robbed = aet_custody_was_robbed(lane->custody) ||
 		 (lane == process ? !present || count_outsiders(lane, false) : present != lane);
 	if (!err && all)

@@ -355,7 +355,7 @@ int aet_section_total(struct aet *aet, const char *name, struct aet_result *resu
 		return err;
 	state = lock(&sections->lanes);
 	total = find_total(sections, name);
-	if (total)
+	if (total && result)
 		fill_result(sections, &total->sum, result);
 	unlock(&sections->lanes, state);
 	return total ? 0 : fail(ENOENT, "no section is named '%s'; begin one first", name);

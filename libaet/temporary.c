@@ -29,7 +29,8 @@ bool aet_path_is_temporary(const char *path)
 	return name_tail(basename(path)) && aet_path_is_monitor(path);
 }
 
-void temporary_home(const char *path, char *home)
+/* Where the tasks of the temporary group at @path came from, going by its name. */
+static void temporary_home(const char *path, char *home)
 {
 	const char *name = basename(path), *tail = name_tail(name);
 
@@ -92,29 +93,30 @@ static int create_locked(struct temporary *temporary, const struct aet *aet)
 int temporary_create(struct temporary *temporary, const struct aet *aet, const char *home)
 {
 	static atomic_uint serial;
-	bool borrows = aet_path_is_monitor(home);
+	const char *lender = aet_path_is_monitor(home) ? basename(home) : NULL;
 	char control[AET_PATH_SIZE], name[NAME_MAX + 1];
 	int err = -EAGAIN;
 
+	snprintf(temporary->home, sizeof(temporary->home), "%s", home);
 	aet_path_control(home, control);
 	/* Another PID namespace may have the name, and a sweep may come before our lock. */
 	for (int i = 0; i < MAX_TRIES && (err == -EEXIST || err == -EAGAIN); i++) {
-		if (snprintf(name, sizeof(name), PREFIX "%d-%u%s%s", getpid(), serial++,
-			     borrows ? "@" : "", borrows ? basename(home) : "") > NAME_MAX)
-			return fail(ENAMETOOLONG, "the name of %s is too long to borrow from; %s",
-				    home, "read that group with --group");
+		int length = sprintf(name, PREFIX "%d-%u", getpid(), serial++);
+
+		if (lender && length + 1 + strlen(lender) <= NAME_MAX && !strchr(lender, '\n'))
+			sprintf(name + length, "@%s", lender);
 		err = aet_path_monitor(control, name, temporary->path) ?:
 		      create_locked(temporary, aet);
 	}
 	return err;
 }
 
-int temporary_give_back(const struct aet *aet, const char *path, pid_t tid)
+int temporary_give_back(const struct temporary *temporary, const struct aet *aet, pid_t tid)
 {
 	char home[AET_PATH_SIZE], gone[AET_PATH_SIZE];
 	int err;
 
-	temporary_home(path, home);
+	memcpy(home, temporary->home, sizeof(home));
 	while ((err = group_add_task(aet, home, tid)) == -ENOENT && aet_path_is_monitor(home)) {
 		memcpy(gone, home, sizeof(gone));
 		(aet_path_is_temporary(gone) ? temporary_home : aet_path_control)(gone, home);
@@ -123,14 +125,14 @@ int temporary_give_back(const struct aet *aet, const char *path, pid_t tid)
 }
 
 /* Tasks may fork meanwhile, so it takes several passes. One that is exiting can stay listed. */
-int temporary_empty(const struct aet *aet, const char *path)
+int temporary_empty(const struct temporary *temporary, const struct aet *aet)
 {
 	for (int pass = 0; pass < MAX_TRIES; pass++) {
 		struct tids tids __free(tids) = {};
-		int err = group_read_tasks(aet, path, &tids);
+		int err = group_read_tasks(aet, temporary->path, &tids);
 
 		for (size_t i = 0; i < tids.count; i++)
-			err = temporary_give_back(aet, path, tids.all[i]) ?: err;
+			err = temporary_give_back(temporary, aet, tids.all[i]) ?: err;
 		if (err || !tids.count)
 			return err;
 	}
@@ -140,8 +142,7 @@ int temporary_empty(const struct aet *aet, const char *path)
 int temporary_remove(struct temporary *temporary, const struct aet *aet)
 {
 	/* The removal itself sends tasks to the control group. */
-	bool borrows = *name_tail(basename(temporary->path));
-	int err = borrows ? temporary_empty(aet, temporary->path) : 0;
+	int err = aet_path_is_monitor(temporary->home) ? temporary_empty(temporary, aet) : 0;
 
 	err = aet_group_remove(aet, temporary->path) ?: err;
 	close(temporary->lock);
@@ -163,17 +164,16 @@ bool aet_group_is_orphan(const struct aet *aet, const char *path)
 }
 
 /* Anyone who may make groups may name one so. We do for it only what its maker could have. */
-static bool maker_could_go_home(const struct aet *aet, const char *path, int fd)
+static bool maker_could_go_home(const struct temporary *orphan, const struct aet *aet)
 {
-	char home[AET_PATH_SIZE], file[PATH_MAX];
-	struct stat orphan, tasks;
+	struct stat group, tasks;
+	char file[PATH_MAX];
 
-	temporary_home(path, home);
-	if (fstat(fd, &orphan) || !aet_path_is_monitor(home))
+	if (fstat(orphan->lock, &group) || !aet_path_is_monitor(orphan->home))
 		return false;
-	return !orphan.st_uid || orphan.st_uid == geteuid() ||
-	       (!stat(group_file(aet, home, "tasks", file), &tasks) &&
-		tasks.st_uid == orphan.st_uid);
+	return !group.st_uid || group.st_uid == geteuid() ||
+	       (!stat(group_file(aet, orphan->home, "tasks", file), &tasks) &&
+		tasks.st_uid == group.st_uid);
 }
 
 void temporary_sweep(const struct aet *aet)
@@ -182,14 +182,16 @@ void temporary_sweep(const struct aet *aet)
 	int count = aet_group_list(aet, &paths);
 
 	for (int i = 0; i < count; i++) {
-		int fd = lock_orphan(aet, paths[i]);
+		struct temporary orphan;
 
-		if (fd < 0)
+		orphan.lock = lock_orphan(aet, paths[i]);
+		if (orphan.lock < 0)
 			continue;
-		if (maker_could_go_home(aet, paths[i], fd))
-			temporary_empty(aet, paths[i]);
-		aet_group_remove(aet, paths[i]);
-		close(fd);
+		snprintf(orphan.path, sizeof(orphan.path), "%s", paths[i]);
+		temporary_home(orphan.path, orphan.home);
+		if (!maker_could_go_home(&orphan, aet))
+			aet_path_control(orphan.path, orphan.home);
+		temporary_remove(&orphan, aet);
 	}
 }
 

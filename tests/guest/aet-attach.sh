@@ -40,7 +40,7 @@ in_service()
 test_process_with_threads_and_children()
 {
 	start
-	waiting_work 6 -v -t 2 -c 2 -f 4 20
+	waiting_work 6 -v -t 2 -c 2 -f 4 60
 	aet stat -x, -o $REPORT --strict -p $pid -I 20 &
 	eventually holds 6
 	open_gate

@@ -88,6 +88,8 @@ test_prepare_comes_before_each_run_and_is_not_counted()
 	start
 	expect "$(measure -r 2 --warmup 1 --prepare 'printf p; work 30' printf r)" prprpr
 	expect_between "$(cell core_energy)" 0 0.02 joules
+	measure --strict --wait --prepare 'sleep 1000 & echo $! >/tmp/pid' true
+	kill "$(cat /tmp/pid)"
 	expect_status 4 aet stat --prepare 'exit 4' echo ran
 	expect_match "$OUTPUT" '^ Run 1 of 1 was not made: --prepare ended with status 4'
 }

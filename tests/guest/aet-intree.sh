@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash disable=SC2016
-# guest: --with aet --icount --timeout 400
+# guest: --with aet --with libaet --icount --timeout 400
 # kernels:
 # more-kernels: intree
 #
@@ -22,7 +22,7 @@ test_stat_subtracts_what_the_rmid_held()
 	mkdir $R/mon_groups/probe
 	next=$(($(cat $R/mon_groups/probe/mon_hw_id) + 1))
 	oobmsm add 0 energy 0 $next 0 $((100 * JOULE))
-	measure --strict work -t 2 20
+	measure --strict work -t 2 80
 	expect_near "$(cell core_energy)" "$(oobmsm joules all $next) - 100" 'by the device' 0.1
 	expect_near "$(cell core_energy)" "$WATTS * ($(cell user_time) + $(cell system_time))" \
 		'by CPU time'
@@ -74,6 +74,18 @@ test_list_top_and_doctor()
 	expect_match "$(aet list events)" '^core_energy +joules +Energy used by the cores'
 	expect_status 0 aet doctor --self-test
 	expect_match "$OUTPUT" "Linux's own driver serves"
+}
+
+test_sections()
+{
+	mount_with_rmids
+	sections +outer 40 +inner 60 -inner -outer @after >$REPORT
+	expect_near "$(awk '$1 == "inner" { print $2 }' $REPORT)" "$WATTS * 0.06" inner
+	expect_near "$(awk '$1 == "outer" { print $2 }' $REPORT)" "$WATTS * 0.1" outer
+	expect "$(awk '{ print $NF }' $REPORT | xargs)" '- - /' 'flags, and the group afterwards'
+	measure sections +a 5 -a >/dev/null
+	expect "$(cell core_energy 1)" incomplete 'a measurement around them'
+	expect_tidy
 }
 
 test_aetfs_is_preferred()

@@ -11,7 +11,8 @@
 test_threads()
 {
 	start
-	measure --strict work -t 4 20
+	# Long enough to dwarf the wake-ups, which CPU time has and the device has not.
+	measure --strict work -t 4 80
 	expect_near "$(cell core_energy)" "$(device_joules)" 'by the device'
 	expect_near "$(cell core_energy)" "$WATTS * ($(cell user_time) + $(cell system_time))" \
 		'by CPU time'
@@ -198,6 +199,17 @@ test_steal_gives_survivors_back()
 	expect "$(place "$(cat /tmp/pid)")" /:web
 	open_gate
 	eventually has_threads 0 work
+}
+
+test_steal_from_a_group_with_the_longest_name()
+{
+	local name
+
+	start
+	name=$(printf '%0255d' 0)
+	aet run -g "$name" aet stat -o /dev/null --steal sh -c 'sleep 1000 & echo $! >/tmp/pid'
+	expect "$(place "$(cat /tmp/pid)")" "/:$name"
+	kill "$(cat /tmp/pid)"
 }
 
 test_rmids_past_the_rows_are_passed_over()

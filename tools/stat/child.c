@@ -11,11 +11,11 @@
 
 static bool adopting;
 
-void child_adopt_orphans(void)
+void child_adopt_orphans(bool adopt)
 {
-	if (prctl(PR_SET_CHILD_SUBREAPER, 1))
+	if (adopt != adopting && prctl(PR_SET_CHILD_SUBREAPER, adopt))
 		die("cannot adopt what a command leaves running: %m; leave out --wait");
-	adopting = true;
+	adopting = adopt;
 }
 
 static double seconds(struct timeval time)
@@ -30,9 +30,10 @@ static bool reap(struct child *child, const struct aet_custody *custody)
 	struct rusage usage;
 	int status;
 
-	child->has_orphans = (adopting || child->pid) &&
-			     !waitid(adopting ? P_ALL : P_PID, child->pid, &info,
-				     WEXITED | WNOHANG | WNOWAIT) && adopting;
+	if (adopting)
+		child->has_orphans = !waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT);
+	else if (child->pid)
+		waitid(P_PID, child->pid, &info, WEXITED | WNOHANG | WNOWAIT);
 	if (!info.si_pid)
 		return false;
 	/* Until it is reaped, it still shows its group. */

@@ -16,7 +16,7 @@ struct child {
 	pid_t pid;		/* 0 unless it is running */
 	int status;		/* as a shell gives it */
 	bool killed;		/* by a signal */
-	bool has_orphans;	/* we have adopted descendants of it, which still run */
+	bool has_orphans;	/* we adopt, and it or a descendant still runs */
 	bool strayed;		/* it or an orphan ended outside the custody */
 	double user, system;	/* seconds, with the descendants that were waited for */
 	__u64 sleeps;		/* of them all */
@@ -26,7 +26,7 @@ struct child {
 void child_start(struct child *child, char *const *argv, struct birth birth);
 /* Pass on the signals that have come, and notice its end. @custody may be NULL. */
 void child_attend(struct child *child, const struct aet_custody *custody);
-/* From now on, what a command leaves running becomes our child. */
-void child_adopt_orphans(void);
+/* Whether what a command leaves running becomes our child, from now on. */
+void child_adopt_orphans(bool adopt);
 
 #endif

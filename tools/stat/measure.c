@@ -205,11 +205,14 @@ struct run measure_command(struct session *session, char *const *argv)
 
 	must(aet_custody_prepare(session->custody, 0, session_may_take(session), group));
 	memset(&gauge->total, 0, sizeof(gauge->total));
+	child_adopt_orphans(session->options.wait);
 	watch_begin(&watch, now());
 	child_start(&watch.child, argv,
 		    (struct birth){ session->aet, group, session->options.input });
 	watch_until_over(&watch);
 	end = now();
+	/* What --prepare leaves running is not ours to wait for. */
+	child_adopt_orphans(false);
 	run.survivors = count_survivors(session->custody);
 	run.cpu_seconds = watch.child.user + watch.child.system;
 	settle(session);

@@ -163,8 +163,6 @@ int run_commands(struct session *session)
 	/* No file is made for a report until we know that we can measure. */
 	must(aet_custody_prepare(session->custody, 0, session_may_take(session), NULL));
 	report_open_stream(report);
-	if (options->wait)
-		child_adopt_orphans();
 	if (rounds > 1 && !options->input)
 		input = input_mark();
 	for (; going && progress.round < rounds; progress.round++) {
