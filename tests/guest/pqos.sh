@@ -66,7 +66,7 @@ test_watching_a_process_takes_it_from_its_group()
 {
 	tenant
 	watts -p aet:$!
-	expect_match "$(aet doctor)" '^warn +neighbours +pqos has run here.*-p leaves.*-r removes'
+	expect_match "$(aet doctor)" '^warn +neighbours +pqos has run lately.*-p leaves.*-r removes'
 	expect "$(cat $R/mon_groups/tenant/tasks)" '' "the tenant's tasks"
 	expect "$(grep ^mon: /proc/$!/cpu_resctrl_groups)" mon: 'its group'
 }

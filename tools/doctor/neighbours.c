@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What other users of resctrl do to a bill: they move its tasks, and remove its group. */
 #include <string.h>
-#include <unistd.h>
 
 #include "common/task.h"
 #include "doctor.h"
 
 #define CHECK		"neighbours"
-/* libpqos makes this, and leaves it until the next boot. */
-#define PQOS_LOCK	"/var/lock/libpqos"
+/* Of the groups that libpqos makes. The snapshot lists them for five minutes after. */
+#define PQOS_PREFIX	"pqos-"
 
 /* How many threads of the service that @group is named for are in no monitor group. */
 static size_t count_escaped(const char *cgroups, const struct aet_group *group)
@@ -28,13 +27,14 @@ void check_neighbours(const struct aet_snapshot *snapshot)
 {
 	char *cgroups __free(malloc) = cgroup_root();
 	const struct aet_group *group;
-	bool quiet = true;
+	bool quiet = true, pqos = false;
 
-	for (size_t i = 0; cgroups && (group = aet_snapshot_group(snapshot, i)); i++) {
+	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
 		bool current = group->exists || !aet_snapshot_find_path(snapshot, group->path);
-		size_t count = current && group->kind == AET_GROUP_MONITOR ?
+		size_t count = cgroups && current && group->kind == AET_GROUP_MONITOR ?
 			       count_escaped(cgroups, group) : 0;
 
+		pqos |= !strncmp(basename(group->path), PQOS_PREFIX, strlen(PQOS_PREFIX));
 		if (!count)
 			continue;
 		verdict(WARN, CHECK, "%s %s, so %zu thread(s) of that service go unbilled; %s",
@@ -42,8 +42,8 @@ void check_neighbours(const struct aet_snapshot *snapshot)
 			"restart the service");
 		quiet = false;
 	}
-	if (!access(PQOS_LOCK, F_OK))
-		verdict(WARN, CHECK, "pqos has run here. %s, and -r removes groups; %s",
+	if (pqos)
+		verdict(WARN, CHECK, "pqos has run lately. %s, and -r removes groups; %s",
 			"Its -p leaves a process in the root group",
 			"put those back with 'aet run'");
 	else if (quiet)
