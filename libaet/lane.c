@@ -182,16 +182,20 @@ int lane_leave(struct lane *lane, bool all)
 		err = move_in(process, path, 0);
 	else if (present == lane)
 		err = aet_custody_give_back(lane->custody, 0);
+	/* Only root may write to a control group's tasks. Others stay until the lane is yielded. */
+	err = err == -EACCES ? 0 : err;
 	robbed = aet_custody_was_robbed(lane->custody) ||
 		 (lane == process ? !present || count_outsiders(lane, false) : present != lane);
 	if (!err && all)
 		err = empty(lane);
-	return err ?: robbed;
+	return err && err != -EACCES ? err : robbed;
 }
 
 void lane_yield(struct lane *lane)
 {
-	empty(lane);
+	/* Removing a group sends its tasks to their control group, whoever they are. */
+	if (empty(lane) && aet_custody_release(lane->custody) == 0)
+		empty(lane);
 	lane->busy = false;
 	lane->depth = 0;
 	if (lane == lane->lanes->process)

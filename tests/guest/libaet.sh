@@ -181,6 +181,21 @@ test_an_idle_group_that_is_removed_is_made_again()
 	expect_section b 20
 }
 
+test_a_developer_measures_without_root()
+{
+	start gid=65534
+	chgrp 65534 $R/mon_groups
+	chmod 1775 $R/mon_groups
+	as_nobody 'sections +a 60 +b 100 -b -a @between ++all { +c 60 -c } join -all @after' >$REPORT
+	expect "$(grep ^error $REPORT)" '' errors
+	expect_section b 100
+	expect_section c 60
+	expect_between "$(said a)" 0.64 0.67 'the outer one, with the work of the library itself'
+	expect_between "$(said all)" 0.24 0.27 'the process'
+	expect "$(said all 5) $(said between) $(said after)" '- / /' 'flags, and its group afterwards'
+	expect_tidy
+}
+
 test_misuse_is_refused_and_loses_nothing()
 {
 	expect_status 1 sections +a
