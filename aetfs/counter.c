@@ -24,10 +24,12 @@ static struct aet_group *find_group(struct inode *inode)
 	struct aet_watch *watch = AETFS_SB(inode->i_sb)->watch;
 	struct aet_group *group = aet_books_get(watch->books, AETFS_I(inode)->group_ino);
 
-	if (group)
-		return group;
-	flush_delayed_work(&watch->rescan);
-	return aet_books_get(watch->books, AETFS_I(inode)->group_ino);
+	/* The first flush may only see out a rescan that was failing already. */
+	for (int flushes = 0; !group && flushes < 2; flushes++) {
+		flush_delayed_work(&watch->rescan);
+		group = aet_books_get(watch->books, AETFS_I(inode)->group_ino);
+	}
+	return group;
 }
 
 static int counter_open(struct inode *inode, struct file *file)
