@@ -313,6 +313,8 @@ test_a_device_given_to_another_driver()
 	put '' "$PCI/devices/$device/driver_override"
 	put "$device" $PCI/drivers/pci-stub/unbind
 	eventually reads 0 5.000000
+	# Give it back to intel_vsec, as the next test expects to find it.
+	put "$device" $PCI/drivers_probe
 }
 
 both_served()

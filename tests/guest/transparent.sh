@@ -58,6 +58,8 @@ test_as_many_groups_fit_every_time()
 {
 	start
 	expect "$(churn fill 20 | uniq -c | xargs)" '20 47'
+	# Unmounting would leave the RMIDs in resctrl's limbo, for the next test.
+	sleep 3
 }
 
 run_tests "$@"
