@@ -12,7 +12,7 @@ root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
 JOIN_UNITS := aet-join.socket aet-join@.service aet-join-guard.service
-AET_UNITS := aet-export.service $(JOIN_UNITS)
+AET_UNITS := aet-export.service aet-follow.service $(JOIN_UNITS)
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
 # install_units UNITS,DIRECTORY

@@ -101,6 +101,7 @@ enum aet_flag {
 	AET_UNAVAILABLE = 1 << 5,
 	AET_STALE = 1 << 6,
 	AET_INCOMPLETE = 1 << 7,
+	AET_SHARED = 1 << 8,	/* for showing a shared workload; no count has it */
 };
 
 /* The name of one flag, such as "held"; NULL past the last. */
@@ -290,6 +291,8 @@ int aet_group_find(const struct aet *aet, const char *name, char *path);
  * resctrl is busy or hands out RMIDs past the rows. -EEXIST if it is there already.
  */
 int aet_group_create(const struct aet *aet, const char *path);
+/* The same, but -EBUSY at once if resctrl is busy. */
+int aet_group_try_create(const struct aet *aet, const char *path);
 /* Its tasks go to its control group. A group that is gone already is no failure. */
 int aet_group_remove(const struct aet *aet, const char *path);
 /* Whether it is a temporary group whose maker was killed. */
@@ -302,10 +305,36 @@ int aet_group_read_total(const struct aet *aet, const char *path, int package, c
 int aet_group_of_task(pid_t tid, char *path);
 /* Move one thread, and tell the measurement that it is taken from, if any. */
 int aet_group_join(const struct aet *aet, const char *path, pid_t tid);
+/* The same, within a control group, if the thread is still in @from; otherwise -EAGAIN. */
+int aet_group_move(const struct aet *aet, pid_t tid, const char *from, const char *to);
 /* Returns how many threads are in that very group, oldest process first. free() them. */
 int aet_group_tasks(const struct aet *aet, const char *path, pid_t **tids);
 /* The CPUs that are given to it, as "2-3,8", or "". free() it. */
 int aet_group_cpus(const struct aet *aet, const char *path, char **cpus);
+
+/* Workloads: what "aet follow" has made a monitor group for, named aet-w-NUMBER */
+
+/* Where it keeps what it knows of them, and their groups' names. */
+#define AET_WORKLOAD_DIR	"/run/aet-follow"
+#define AET_WORKLOAD_PREFIX	"aet-w-"
+
+/* Each string is raw bytes, and "" if it does not apply. */
+struct aet_workload {
+	size_t size;		/* sizeof(struct aet_workload) */
+	const char *kind;	/* one word, such as "service" */
+	const char *name;
+	const char *cgroup;
+	const char *user;
+	const char *pod_namespace, *pod, *container;
+	bool shared;		/* it has also counted others below it, for lack of RMIDs */
+};
+
+/* Whether it has the name of a workload's group. Its tasks may be borrowed or taken. */
+bool aet_path_is_followed(const char *path);
+/* The workload of that group, which may be gone. -ENOENT if it has none. free() it. */
+int aet_workload_read(const char *path, struct aet_workload **workload);
+/* For whoever follows: say what the groups of that last name are for. */
+int aet_workload_write(const char *path, const struct aet_workload *workload);
 
 /* Meters: what some groups count, one step from each snapshot to the next */
 

@@ -40,7 +40,8 @@ static int make_group(struct aet_custody *custody, const char *home)
 	char tasks[PATH_MAX];
 	int err;
 
-	if (aet_path_is_monitor(home) &&
+	/* "aet follow" takes its tasks back by itself. */
+	if (aet_path_is_monitor(home) && !aet_path_is_followed(home) &&
 	    access(group_file(custody->aet, home, "tasks", tasks), W_OK))
 		return fail(errno, "a task could not be given back to %s: %m; use sudo", home);
 	err = temporary_create(&made, custody->aet, home);
@@ -79,7 +80,7 @@ static int admit(struct aet_custody *custody, pid_t tid, const char *home, unsig
 {
 	bool measured = aet_path_is_temporary(home);
 
-	if (aet_path_is_monitor(home) &&
+	if (aet_path_is_monitor(home) && !aet_path_is_followed(home) &&
 	    !(how & (measured ? AET_TAKE_MEASURED : AET_TAKE_MONITORED)))
 		return fail(EBUSY, "task %d is in monitor group %s%s; %s", tid ?: gettid(), home,
 			    measured ? ", which another 'aet stat' is measuring" : "",

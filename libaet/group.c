@@ -146,9 +146,9 @@ static int explain_mkdir(int error, const char *dir)
 	return fail(error, "cannot make %s: %m; %s", dir, cure);
 }
 
-int aet_group_create(const struct aet *aet, const char *path)
+static int create(const struct aet *aet, const char *path, bool patient)
 {
-	__u64 deadline = clock_ns(CLOCK_MONOTONIC) + RMID_WAIT_NS;
+	__u64 deadline = clock_ns(CLOCK_MONOTONIC) + (patient ? RMID_WAIT_NS : RMID_POLL_NS);
 	char dir[PATH_MAX];
 	bool late;
 
@@ -163,7 +163,7 @@ int aet_group_create(const struct aet *aet, const char *path)
 				return 0;
 			/* resctrl hands RMIDs out in turn, so the next try gets another. */
 			rmdir(dir);
-		} else if (errno == EBUSY && !late) {
+		} else if (errno == EBUSY && patient && !late) {
 			sleep_ns(RMID_POLL_NS);
 		} else {
 			return explain_mkdir(errno, dir);
@@ -171,6 +171,16 @@ int aet_group_create(const struct aet *aet, const char *path)
 	} while (!late);
 	return fail(ENOSPC, "no RMID that has counters is free; %s",
 		    "remove a group that 'aet list' shows, or try again");
+}
+
+int aet_group_create(const struct aet *aet, const char *path)
+{
+	return create(aet, path, true);
+}
+
+int aet_group_try_create(const struct aet *aet, const char *path)
+{
+	return create(aet, path, false);
 }
 
 int aet_group_remove(const struct aet *aet, const char *path)

@@ -93,6 +93,16 @@ int aet_group_join(const struct aet *aet, const char *path, pid_t tid)
 	return err ?: group_add_task(aet, path, tid);
 }
 
+int aet_group_move(const struct aet *aet, pid_t tid, const char *from, const char *to)
+{
+	char path[AET_PATH_SIZE];
+	int err = path_check(to) ?: aet_group_of_task(tid, path);
+
+	if (!err && strcmp(path, from))
+		return fail(EAGAIN, "task %d has gone to %s meanwhile; look again", tid, path);
+	return err ?: group_add_task(aet, to, tid);
+}
+
 int group_read_tasks(const struct aet *aet, const char *path, struct tids *tids)
 {
 	char *text __free(malloc) = read_file("%s%s/tasks", aet->mount, path);

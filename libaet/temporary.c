@@ -144,6 +144,8 @@ int temporary_remove(struct temporary *temporary, const struct aet *aet)
 	/* The removal itself sends tasks to the control group. */
 	int err = aet_path_is_monitor(temporary->home) ? temporary_empty(temporary, aet) : 0;
 
+	if (err == -EACCES && aet_path_is_followed(temporary->home))
+		err = 0;
 	err = aet_group_remove(aet, temporary->path) ?: err;
 	close(temporary->lock);
 	return err;

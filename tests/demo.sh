@@ -41,8 +41,16 @@ show 'aet stat -- spin 1' 2>&1
 tell "A program that measures its own sections, as in Documentation/libaet.md:"
 show example
 
-tell "Who is drawing power now:"
-show 'aet run --group busy -- taskset -c 0 spin 3 &'
-show 'aet run --group half -- taskset -c 2 spin 3 50 &'
+tell "Now place nothing by hand: start the daemon, and then three plain cgroups."
+show 'aet follow &'
+sleep 1
+show 'cd /sys/fs/cgroup'
+show 'mkdir -p system.slice/web.service system.slice/db.service batch'
+show "sh -c 'echo \$\$ >system.slice/web.service/cgroup.procs; exec spin 4' &"
+show "sh -c 'echo \$\$ >system.slice/db.service/cgroup.procs; exec spin 4 50' &"
+show "sh -c 'echo \$\$ >batch/cgroup.procs; exec spin 4 20' &"
 sleep 0.5
-show 'aet top -n 1 -d 2 --per-socket'
+
+tell "Who is drawing power now:"
+show 'aet remove busy half'
+show 'aet top -n 1 -d 2 --tree'

@@ -72,7 +72,7 @@ _aet()
 	elif [[ ${words[1]} == remove ]]; then
 		_aet_value --group
 	elif [[ ${words[1]} == list ]]; then
-		_aet_offer '' < <(printf '%s\n' groups events)
+		_aet_offer '' < <(printf '%s\n' groups events workloads)
 	elif [[ ${words[1]} == @(stat|run) ]]; then
 		_command_offset "$cword"
 	fi

@@ -5,6 +5,7 @@
 
 int doctor_main(int argc, char **argv);
 int export_main(int argc, char **argv);
+int follow_main(int argc, char **argv);
 int list_main(int argc, char **argv);
 int remove_main(int argc, char **argv);
 int run_main(int argc, char **argv);

@@ -15,6 +15,7 @@ static const struct command {
 } commands[] = {
 	{ "stat", stat_main, "measure a command, a process, a cgroup or a group" },
 	{ "top", top_main, "show which groups are drawing power now" },
+	{ "follow", follow_main, "give every service, container and user a group" },
 	{ "run", run_main, "run a command in a group that lasts" },
 	{ "remove", remove_main, "remove groups that have served" },
 	{ "export", export_main, "give the counts to Prometheus" },

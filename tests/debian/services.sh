@@ -145,6 +145,40 @@ test_chosen_group_outlasts_its_instance()
 	[ -d $G/shop ] || fail 'the group is gone'
 }
 
+# billed NAME: a workload's joules.
+billed()
+{
+	aet list -j workloads | jq --arg name "$1" '[.workloads[] | select(.name == $name).joules] | add'
+}
+
+is_following()
+{
+	grep -q '^mon:aet-w-' /proc/self/cpu_resctrl_groups
+}
+
+test_follow_names_services_and_users()
+{
+	local name
+
+	systemctl start aet-follow
+	trap 'systemctl stop aet-follow' EXIT
+	eventually is_following
+	systemd-analyze security --threshold=45 aet-follow
+	systemd-run -q --unit light -p RemainAfterExit=yes /test/usr/bin/work 2000
+	systemd-run -q --unit heavy --wait -p DynamicUser=yes /test/usr/bin/work 6000
+	systemd-run -q --slice user-65534.slice --wait /test/usr/bin/work 2000
+	for name in light.service:2 heavy.service:6 nobody:2; do
+		# systemd's own start of a command counts too, and is slow under emulation.
+		expect_between "$(billed "${name%:*}")" $((4 * ${name#*:})) $((4 * ${name#*:} + 4)) "$name"
+	done
+	unit chosen Type=oneshot "ExecStart=sh -c 'sleep 1; $WHERE >/run/chosen'"
+	systemctl start chosen
+	expect "$(cat /run/chosen)" mon:chosen.service 'a service with the drop-in'
+	expect "$(logged _SYSTEMD_UNIT=aet-follow.service)" '' "the daemon's complaints"
+	systemctl stop light aet-follow
+	none_like 'aet-w-*'
+}
+
 test_running_service_does_not_hold_aetfs()
 {
 	unit lasting Type=exec 'ExecStart=sleep 600'

@@ -10,7 +10,8 @@
 #include "util.h"
 
 /* In the flags of /proc/PID/stat. */
-#define PF_EXITING 0x4
+#define PF_EXITING	0x4
+#define PF_KTHREAD	0x200000
 
 void tids_add(struct tids *tids, pid_t tid)
 {
@@ -51,22 +52,28 @@ void free_tids(struct tids *tids)
 	*tids = (struct tids){};
 }
 
-static void add_process(pid_t pid, struct tids *threads, struct tids *processes)
+void tids_add_threads(struct tids *threads, pid_t pid)
 {
-	char *path __free(malloc) = xasprintf("/proc/%d/task", pid);
+	char *path __free(malloc) = pid ? xasprintf("/proc/%d/task", pid) : xstrdup("/proc");
 	DIR *dir = opendir(path);
 	struct dirent *entry;
 
 	while (dir && (entry = readdir(dir))) {
-		pid_t tid = atoi(entry->d_name);
-
-		if (!tid)
-			continue;
-		tids_add(threads, tid);
-		tids_add_text(processes, read_file("%s/%d/children", path, tid));
+		if (atoi(entry->d_name))
+			tids_add(threads, atoi(entry->d_name));
 	}
 	if (dir)
 		closedir(dir);
+}
+
+static void add_process(pid_t pid, struct tids *threads, struct tids *processes)
+{
+	size_t first = threads->count;
+
+	tids_add_threads(threads, pid);
+	for (size_t i = first; i < threads->count; i++)
+		tids_add_text(processes,
+			      read_file("/proc/%d/task/%d/children", pid, threads->all[i]));
 }
 
 void tids_add_trees(struct tids *threads, const struct tids *roots)
@@ -92,6 +99,17 @@ void tids_add_cgroup(struct tids *threads, const char *dir)
 			tids_add_text(threads, read_file("%s/cgroup.threads", entry->fts_path));
 	}
 	fts_close(tree);
+}
+
+char *process_cgroup(pid_t pid)
+{
+	char *text __free(malloc) = read_file("/proc/%d/cgroup", pid);
+
+	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+		if (!strncmp(line, "0::", 3))
+			return xstrdup(line + 3);
+	}
+	return NULL;
 }
 
 char *cgroup_root(void)
@@ -121,6 +139,7 @@ bool task_read(pid_t tid, struct task *task)
 			   &task->parent, &flags, &user, &system) != 4)
 		return false;
 	task->exiting = flags & PF_EXITING;
+	task->in_kernel = flags & PF_KTHREAD;
 	task->reaped_ns = (user + system) * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
 	return true;
 }

@@ -19,15 +19,20 @@ void tids_sort(struct tids *tids);
 /* Only for a sorted list. */
 bool tids_have(const struct tids *tids, pid_t tid);
 void free_tids(struct tids *tids);
+/* Add the threads of one process, or for 0, the first thread of every process. */
+void tids_add_threads(struct tids *threads, pid_t pid);
 /* Add the threads of @processes and of all their descendants, but for our own. */
 void tids_add_trees(struct tids *threads, const struct tids *processes);
 /* Add the threads of the cgroup at @dir and of those below it. */
 void tids_add_cgroup(struct tids *threads, const char *dir);
+/* The cgroup of a process from that root, to be freed; or NULL. */
+char *process_cgroup(pid_t pid);
 /* Where cgroup2 is mounted, to be freed; or NULL. */
 char *cgroup_root(void);
 
 struct task {
 	bool exiting;		/* or a zombie */
+	bool in_kernel;		/* a kernel thread */
 	pid_t parent;
 	__u64 reaped_ns;	/* CPU time of the children that its process has waited for */
 };

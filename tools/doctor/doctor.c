@@ -228,6 +228,7 @@ static void examine(const struct aet *aet, bool test)
 	check_rmids(aet, snapshot);
 	check_groups(aet, snapshot);
 	check_neighbours(snapshot);
+	check_following(aet, snapshot);
 	if (test)
 		self_test(aet);
 }

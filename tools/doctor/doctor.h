@@ -19,6 +19,7 @@ bool is_telemetry_function(const char *dir);
 void check_regions(const struct aet_regions *regions);
 void check_aggregators(const struct aet_regions *regions);
 void self_test(const struct aet *aet);
+void check_following(const struct aet *aet, const struct aet_snapshot *snapshot);
 void check_neighbours(const struct aet_snapshot *snapshot);
 void print_bug_report(FILE *out, const struct aet *aet);
 

@@ -9,7 +9,7 @@
 /* Of the groups that libpqos makes. The snapshot lists them for five minutes after. */
 #define PQOS_PREFIX	"pqos-"
 
-/* How many threads of the service that @group is named for are in no monitor group. */
+/* How many threads of the service that @group is named for are in no lasting group. */
 static size_t count_escaped(const char *cgroups, const struct aet_group *group)
 {
 	char *dir __free(malloc) = xasprintf("%s/system.slice/%s", cgroups, basename(group->path));
@@ -19,7 +19,8 @@ static size_t count_escaped(const char *cgroups, const struct aet_group *group)
 
 	tids_add_cgroup(&tids, dir);
 	for (size_t i = 0; i < tids.count; i++)
-		count += !aet_group_of_task(tids.all[i], path) && !aet_path_is_monitor(path);
+		count += !aet_group_of_task(tids.all[i], path) &&
+			 (!aet_path_is_monitor(path) || aet_path_is_followed(path));
 	return count;
 }
 

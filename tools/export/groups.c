@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/workload.h"
 #include "export.h"
 
 #define NAME_SIZE	(2 * AET_WORD_SIZE + 32)
@@ -201,6 +202,56 @@ static void add_group(struct page *page, const struct aet_group *group, const ch
 	}
 }
 
+/* Each label that applies. Those that cAdvisor and kube-state-metrics have are named as there. */
+static void put_workload_labels(FILE *out, const struct aet_workload *workload)
+{
+	const char *const labels[][2] = {
+		{ "kind", workload->kind }, { "workload", workload->name },
+		{ "id", workload->cgroup }, { "user", workload->user },
+		{ "namespace", workload->pod_namespace }, { "pod", workload->pod },
+		{ "container", workload->container },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(labels); i++) {
+		char *text __free(malloc) = text_escape(labels[i][1]);
+		char *value __free(malloc) = quote(text, "\\\"");
+
+		if (*value)
+			fprintf(out, "%s=\"%s\",", labels[i][0], value);
+	}
+}
+
+static void write_workloads(const struct page *page, const char *epoch, size_t event, bool shared)
+{
+	const char *name = shared ? "aet_workload_shared" : "aet_workload_core_energy_joules_total";
+	const struct aet_group *described = NULL;
+	char value[VALUE_SIZE] = "1";
+
+	struct aet_workload *workload __free(malloc) = NULL;
+
+	metrics_declare(page->out, name, shared ? "gauge" : "counter", shared ?
+			"There if the workload has also counted others, for lack of RMIDs" :
+			"Core energy of a service, container, job, guest, user or other group");
+	for (const struct series *series = page->series; series < page->series + page->nr_series;
+	     series++) {
+		struct aet_count count = aet_group_count(series->group, series->package, event);
+
+		if (series->group != described) {
+			free(workload);
+			described = series->group;
+			workload = workload_of(described, true);
+		}
+		if (shared ? !workload->shared : !count.known)
+			continue;
+		if (!shared)
+			put_value(value, &page->families[event], count.value);
+		fprintf(page->out, "%s{", name);
+		put_workload_labels(page->out, workload);
+		fprintf(page->out, "life=\"%s-%llu\",package=\"%d\"} %s\n", epoch, described->id,
+			series->package, value);
+	}
+}
+
 static void write_flags(const struct page *page)
 {
 	metrics_declare(page->out, "aet_group_flag", "gauge",
@@ -222,6 +273,7 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 {
 	char *epoch __free(malloc) = quote(snapshot->epoch, "\\\"");
 	struct page page = { .out = out, .snapshot = snapshot };
+	int energy = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
 
 	metrics_declare(out, "aet_group_created_timestamp_seconds", "gauge",
 			"When the group's counts were zero");
@@ -237,6 +289,10 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 			write_event(&page, i);
 	}
 	write_flags(&page);
+	if (energy >= 0 && filter_has_event(filter, AET_ENERGY_EVENT) && follow_is_running()) {
+		write_workloads(&page, epoch, energy, false);
+		write_workloads(&page, epoch, energy, true);
+	}
 	while (page.nr_series)
 		free(page.series[--page.nr_series].labels);
 	free(page.series);

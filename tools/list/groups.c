@@ -6,7 +6,7 @@
 
 #include "list.h"
 
-enum { PATH, KIND, RMID, TASKS, OWN, INCLUSIVE, FLAGS, CPUS, NR_COLUMNS };
+enum { PATH, KIND, RMID, TASKS, OWN, INCLUSIVE, FLAGS, CPUS, WORKLOAD, NR_COLUMNS };
 
 static const struct column columns[NR_COLUMNS] = {
 	[PATH] = { "path", "GROUP", CELL_TEXT, COLUMN_BOTH, "from resctrl's root" },
@@ -17,6 +17,8 @@ static const struct column columns[NR_COLUMNS] = {
 	[INCLUSIVE] = { "inclusive_joules", "INCLUSIVE J", CELL_JOULES, COLUMN_BOTH, "with them" },
 	[FLAGS] = { "flags", "FLAGS", CELL_FLAGS, COLUMN_BOTH, "reasons to doubt its counts" },
 	[CPUS] = { "cpus", "CPUS", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON, "that count for it" },
+	[WORKLOAD] = { "workload", "WORKLOAD", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON,
+		       "that aet follow made it for" },
 };
 
 static void add_joules(struct cell *sum, double joules)
@@ -24,8 +26,8 @@ static void add_joules(struct cell *sum, double joules)
 	sum->number = (isnan(sum->number) ? 0 : sum->number) + joules;
 }
 
-static void add_energy(const struct listing *listing, const struct aet_group *group,
-		       struct cell *sum)
+void listing_add_energy(const struct listing *listing, const struct aet_group *group,
+			struct cell *sum)
 {
 	int event = aet_snapshot_find_event(listing->snapshot, AET_ENERGY_EVENT);
 
@@ -48,7 +50,7 @@ static struct cell add_rows(const struct listing *listing, const struct aet_grou
 
 	for (size_t i = 0; (other = aet_snapshot_group(listing->snapshot, i)); i++) {
 		if (other == group || other->parent == group->id)
-			add_energy(listing, other, &sum);
+			listing_add_energy(listing, other, &sum);
 	}
 	return sum;
 }
@@ -85,13 +87,16 @@ static void list_group(const struct listing *listing, struct sheet *sheet,
 	};
 
 	pid_t *tids __free(malloc) = NULL;
+	struct aet_workload *workload __free(malloc) = NULL;
 	char *cpus __free(malloc) = NULL;
 	int nr_tasks = aet_group_tasks(listing->aet, group->path, &tids);
 
+	if (!aet_workload_read(group->path, &workload))
+		cells[WORKLOAD].text = workload->name;
 	cells[TASKS].number = nr_tasks < 0 ? NAN : nr_tasks;
 	if (!aet_group_cpus(listing->aet, group->path, &cpus) && *cpus)
 		cells[CPUS].text = cpus;
-	add_energy(listing, group, &cells[OWN]);
+	listing_add_energy(listing, group, &cells[OWN]);
 	cells[INCLUSIVE] = group->kind == AET_GROUP_MONITOR ? cells[OWN] :
 							      inclusive_energy(listing, group);
 	cells[FLAGS].flags = cells[OWN].flags;

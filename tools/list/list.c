@@ -9,7 +9,7 @@
 
 #define MAX_COLUMNS 32
 
-static const struct table *const tables[] = { &group_table, &event_table };
+static const struct table *const tables[] = { &group_table, &event_table, &workload_table };
 
 struct sheet {
 	const struct table *table;
@@ -27,7 +27,7 @@ static char *make_help(void)
 	char *help;
 	FILE *out = allocated(open_memstream(&help, &length));
 
-	fputs("Usage: aet list [-j] [-o COLUMN,...] [groups | events]\n"
+	fputs("Usage: aet list [-j] [-o COLUMN,...] [groups | events | workloads]\n"
 	      "Show resctrl's groups with their core energy, and the events that are counted.\n\n"
 	      "  -j, --json                JSON\n"
 	      "  -o, --columns COLUMN,...  only these, of one table: by default the groups\n"
@@ -140,7 +140,7 @@ static void print_table(const struct listing *listing, struct sheet *sheet)
 					       SCOLS_FL_HIDDEN);
 	}
 	table_print(sheet->text);
-	if (sheet->table == &group_table)
+	if (sheet->table != &event_table)
 		printf("\nThis is " CORE_ONLY ".\n%s", listing->snapshot->totals ? "" :
 		       "Linux's own counters include what earlier owners of an RMID used.\n");
 }
@@ -175,7 +175,7 @@ static size_t find_table(const char *name)
 		if (!strcmp(name, tables[i]->name))
 			return i;
 	}
-	die("cannot list '%s'; choose groups or events", name);
+	die("cannot list '%s'; choose groups, events or workloads", name);
 }
 
 int list_main(int argc, char **argv)
@@ -204,7 +204,7 @@ int list_main(int argc, char **argv)
 		if (optind < argc)
 			wanted |= BIT(find_table(argv[optind]));
 	}
-	wanted = wanted ?: columns ? BIT(0) : ~0U;
+	wanted = wanted ?: columns ? BIT(0) : BIT(0) | BIT(1);
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		if (wanted & BIT(i))
 			sheets[count++] = sheet_new(tables[i], columns, json ? COLUMN_JSON :

@@ -49,6 +49,10 @@ struct table {
 	void (*fill)(const struct listing *listing, struct sheet *sheet);
 };
 
-extern const struct table group_table, event_table;
+extern const struct table group_table, event_table, workload_table;
+
+/* Add a group's own joules and flags to @sum, which starts as NAN. */
+void listing_add_energy(const struct listing *listing, const struct aet_group *group,
+			struct cell *sum);
 
 #endif

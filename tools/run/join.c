@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/workload.h"
 #include "run.h"
 
 /*
@@ -21,7 +22,7 @@ static bool choose(const struct aet *aet, const char *from, const char *name, bo
 		die("there is no group %s; see 'aet list', or give a plain name to make one", name);
 	if (!strcmp(from, to))
 		return false;
-	if (aet_path_is_monitor(from) && !steal)
+	if (aet_path_is_monitor(from) && !aet_path_is_followed(from) && !steal)
 		die("the process is counted in %s, which would miss its work; %s", from,
 		    "use --steal to leave that group");
 	return true;
@@ -58,12 +59,17 @@ static bool is_alive(int err)
 bool join_thread(const struct aet *aet, pid_t tid, const char *name, bool steal)
 {
 	char from[AET_PATH_SIZE], to[AET_PATH_SIZE];
+	bool moved;
+	int lock;
 
 	if (!is_alive(aet_group_of_task(tid, from)) || !choose(aet, from, name, steal, to))
 		return false;
 	if (*name != '/')
 		make_group(aet, name, to);
-	return is_alive(aet_group_join(aet, to, tid));
+	lock = moves_lock();
+	moved = is_alive(aet_group_join(aet, to, tid));
+	moves_unlock(lock);
+	return moved;
 }
 
 /* A refusal comes before anything has moved. */

@@ -39,14 +39,9 @@ struct unit {
 /* To be freed; NULL without cgroup2. */
 static char *cgroup_of(pid_t pid)
 {
-	char *text __free(malloc) = read_file("/proc/%d/cgroup", pid);
-	char *root __free(malloc) = cgroup_root();
+	char *root __free(malloc) = cgroup_root(), *path __free(malloc) = process_cgroup(pid);
 
-	for (char *rest = text, *line; root && (line = strsep(&rest, "\n"));) {
-		if (!strncmp(line, "0::", 3))
-			return xasprintf("%s%s", root, line + 3);
-	}
-	return NULL;
+	return root && path ? xasprintf("%s%s", root, path) : NULL;
 }
 
 /* Where it can, systemd has a child of the service's process do the asking. */
@@ -119,7 +114,8 @@ static bool join_newcomers(const struct unit *unit)
 
 	tids_add_text(&threads, read_file("%s/cgroup.threads", unit->cgroup));
 	for (size_t i = 0; i < threads.count; i++) {
-		if (!aet_group_of_task(threads.all[i], from) && !strcmp(from, unit->origin))
+		if (!aet_group_of_task(threads.all[i], from) &&
+		    (!strcmp(from, unit->origin) || aet_path_is_followed(from)))
 			moved |= join(unit, threads.all[i]);
 	}
 	return moved;

@@ -22,6 +22,7 @@ static const char help[] =
 	"  -p, --pid PID,...       running processes, with their threads and descendants\n"
 	"      --cgroup PATH       the tasks of a cgroup, as they come and go\n"
 	"      --group NAME        a resctrl group that exists; repeat it for several\n"
+	"      --workload NAME     what 'aet follow' has named so; repeat it for several\n"
 	"      --steal             borrow tasks that are in another monitor group\n"
 	"      --wait              also wait for what the command leaves running\n"
 	"  -e, --event EVENT,...   only these events or figures; see 'aet list events'\n"
@@ -50,13 +51,14 @@ static const char help[] =
 enum {
 	OPT_CGROUP = 256, OPT_GROUP, OPT_STEAL, OPT_WARMUP, OPT_COMPARE, OPT_FAIL_ABOVE,
 	OPT_INTERVAL_COUNT, OPT_PER_SOCKET, OPT_STRICT, OPT_WAIT, OPT_PREPARE, OPT_INPUT,
-	OPT_HEADER
+	OPT_HEADER, OPT_WORKLOAD
 };
 
 static const struct option long_options[] = {
 	{ "pid", required_argument, NULL, 'p' },
 	{ "cgroup", required_argument, NULL, OPT_CGROUP },
 	{ "group", required_argument, NULL, OPT_GROUP },
+	{ "workload", required_argument, NULL, OPT_WORKLOAD },
 	{ "steal", no_argument, NULL, OPT_STEAL },
 	{ "event", required_argument, NULL, 'e' },
 	{ "repeat", required_argument, NULL, 'r' },
@@ -82,7 +84,8 @@ static const struct option long_options[] = {
 
 static void add_target(struct options *options, enum mode mode, const char *target)
 {
-	if (options->nr_targets && (mode != MODE_GROUP || options->mode != MODE_GROUP))
+	if (options->nr_targets &&
+	    (mode != options->mode || (mode != MODE_GROUP && mode != MODE_WORKLOAD)))
 		die("only one -a, -p or --cgroup can be measured; list PIDs with commas");
 	if (options->nr_targets == MAX_SERIES)
 		die("at most %d groups can be measured; use 'aet top' for more", MAX_SERIES);
@@ -132,6 +135,9 @@ static void set_option(struct options *options, int option)
 		break;
 	case OPT_GROUP:
 		add_target(options, MODE_GROUP, optarg);
+		break;
+	case OPT_WORKLOAD:
+		add_target(options, MODE_WORKLOAD, optarg);
 		break;
 	case 'a':
 		add_target(options, MODE_ALL, "all");

@@ -107,7 +107,9 @@ static struct json_object *describe_series(const struct report *report, size_t i
 
 static void print_summary(const struct report *report)
 {
-	static const char *const modes[NR_MODES] = { "command", "pid", "cgroup", "group", "all" };
+	static const char *const modes[NR_MODES] = {
+		"command", "pid", "cgroup", "group", "all", "workload"
+	};
 	struct json_object *object = json_document("summary"), *array;
 
 	json_add(object, "mode", json_text(modes[report->options->mode]));

@@ -141,7 +141,9 @@ static void print_spread(const struct report *report, size_t series)
 
 static void print_series(const struct report *report, size_t index)
 {
-	static const char *const nouns[NR_MODES] = { "", "process ", "cgroup ", "group " };
+	static const char *const nouns[NR_MODES] = {
+		"", "process ", "cgroup ", "group ", "", "workload "
+	};
 	const struct series *series = &report->series[index];
 
 	char *name __free(malloc) = text_escape(series->name);

@@ -60,7 +60,8 @@ static void open_session(void)
 	figures_choose(&session.report);
 
 	session.signal_fd = signals_hold(!options->command);
-	if (options->mode != MODE_GROUP && options->mode != MODE_ALL)
+	if (options->mode == MODE_COMMAND || options->mode == MODE_PID ||
+	    options->mode == MODE_CGROUP)
 		must(aet_custody_new(session.aet, session.gauges->meter, &session.custody));
 	atexit(free_custody);
 }

@@ -45,4 +45,6 @@ static void list_cgroup(struct target *target, struct tids *threads)
 	tids_add_cgroup(threads, target->cgroup_dir);
 }
 
-const struct target_kind cgroup_target = { 100 * NSEC_PER_MSEC, open_cgroup, list_cgroup, NULL };
+const struct target_kind cgroup_target = {
+	.period_ns = 100 * NSEC_PER_MSEC, .open = open_cgroup, .list = list_cgroup,
+};

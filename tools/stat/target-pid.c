@@ -64,4 +64,7 @@ static bool all_have_ended(const struct target *target)
 	return !target->nr_alive;
 }
 
-const struct target_kind pid_target = { NSEC_PER_SEC, open_processes, list_trees, all_have_ended };
+const struct target_kind pid_target = {
+	.period_ns = NSEC_PER_SEC, .open = open_processes, .list = list_trees,
+	.has_ended = all_have_ended,
+};

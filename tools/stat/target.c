@@ -98,9 +98,7 @@ void target_attach(struct target *target)
 
 	if (!target->kind->list) {
 		for (size_t i = 0; i < session->nr_gauges; i++)
-			must(aet_meter_add_group(session->gauges[i].meter,
-						 target->kind == &machine_target ?
-						 NULL : session->report.series[i].name));
+			target->kind->add_groups(target, i);
 		return;
 	}
 	take_all(target, false);
@@ -129,6 +127,7 @@ int watch_target(struct session *session)
 	static const struct target_kind *const kinds[NR_MODES] = {
 		[MODE_PID] = &pid_target, [MODE_CGROUP] = &cgroup_target,
 		[MODE_GROUP] = &group_target, [MODE_ALL] = &machine_target,
+		[MODE_WORKLOAD] = &workload_target,
 	};
 	struct report *report = &session->report;
 	int status;

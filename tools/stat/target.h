@@ -25,13 +25,16 @@ struct target_kind {
 	__u64 period_ns;	/* how often to follow it if nothing wakes us */
 	/* Find it and name its series, or die. Nothing is moved yet. */
 	void (*open)(struct target *target);
-	/* The threads that belong to it now. NULL if it has groups already. */
+	/* If it has groups already, add them to the meter of one series; otherwise NULL. */
+	void (*add_groups)(struct target *target, size_t series);
+	/* If not, the threads that belong to it now. */
 	void (*list)(struct target *target, struct tids *threads);
 	/* NULL if it never ends. */
 	bool (*has_ended)(const struct target *target);
 };
 
 extern const struct target_kind pid_target, cgroup_target, group_target, machine_target;
+extern const struct target_kind workload_target;
 
 /* Take all its tasks, or die. */
 void target_attach(struct target *target);

@@ -16,7 +16,7 @@ static void add_line(const struct board *board, struct libscols_table *table, co
 		table_set(line, column++, "%s", format_watts(row->packages[p].watts).text);
 	table_set(line, column++, "%s", format_share(board, row).text);
 	table_set(line, column++, "%.1f", row->joules);
-	table_set(line, column++, "%s", row->name);
+	table_set(line, column++, "%s%s", board->tree ? "  " : "", row->name);
 	table_set(line, column, "%s", workload);
 }
 
@@ -40,8 +40,14 @@ void batch_write_text(const struct board *board, const struct batch *batch)
 	if (board->banner)
 		printf("! %s\n", board->banner);
 	table = table_new(stdout, columns, true);
-	for (size_t i = 0; i < board->nr_shown; i++)
+	for (size_t i = 0; i < board->nr_shown; i++) {
+		char *kind __free(malloc) = describe_kind(board, i);
+
+		/* In the column of the names. */
+		if (kind)
+			table_set(table_add_line(table), column - columns - 1, "%s", kind);
 		add_line(board, table, board->shown[i]);
+	}
 	table_print(table);
 }
 
@@ -113,6 +119,8 @@ void batch_write_json(const struct board *board, const struct batch *batch)
 		const struct row *row = board->shown[i];
 
 		json_add(object, "path", json_text(path_of(row)));
+		json_add(object, "kind", json_text(row->workload->kind));
+		json_add(object, "name", json_text(row->workload->name));
 		add_watts(board, row, object);
 		json_add(object, "joules", json_number(row->joules));
 		json_add(object, "flags", json_flags(row->flags));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "board.h"
+#include "common/workload.h"
 
 const char *const sort_key_names[NR_SORT_KEYS] = { "power", "energy", "name" };
 
@@ -12,10 +13,6 @@ static char *short_name(const struct aet_group *group)
 	const char *name = basename(group->path);
 	char control[AET_PATH_SIZE];
 
-	if (group->id == AET_REMOVED_ID)
-		return xstrdup("(removed)");
-	if (group->id == AET_ROOT_ID)
-		return xstrdup("(ungrouped)");
 	if (group->kind == AET_GROUP_CONTROL)
 		return xasprintf("%s/", name);
 	aet_path_control(group->path, control);
@@ -57,7 +54,11 @@ static void update_row(const struct board *board, struct row *row, const struct 
 	free(row->path);
 	free(row->name);
 	row->path = xstrdup(group->path);
-	row->name = short_name(group);
+	free(row->workload);
+	row->workload = workload_of(group, board->following);
+	row->name = strcmp(row->workload->kind, "group") ? xstrdup(row->workload->name) :
+							   short_name(group);
+	row->flags |= row->workload->shared ? AET_SHARED : 0;
 }
 
 static int compare_ids(const void *left, const void *right)
@@ -90,6 +91,7 @@ static void free_rows(struct board *board)
 	for (size_t i = 0; i < board->nr_rows; i++) {
 		free(board->rows[i].path);
 		free(board->rows[i].name);
+		free(board->rows[i].workload);
 		free(board->rows[i].packages);
 	}
 	free(board->rows);
@@ -188,6 +190,7 @@ void board_update(struct board *board, struct aet_snapshot *snapshot)
 
 	if (board->last) {
 		board->seconds = (snapshot->time - board->last->time) / 1e9;
+		board->following = follow_is_running();
 		flag_packages(board, snapshot->regions, package_flags);
 		update_rows(board, snapshot, package_flags);
 		add_up(board);
@@ -211,6 +214,8 @@ static int compare_shown(const void *left, const void *right, void *context)
 	const struct board *board = context;
 	int order = 0;
 
+	if (board->tree && strcmp(a->workload->kind, b->workload->kind))
+		return strcmp(a->workload->kind, b->workload->kind);
 	if (board->sort_key == SORT_POWER)
 		order = compare_sizes(a->watts, b->watts);
 	else if (board->sort_key == SORT_ENERGY)
@@ -225,6 +230,8 @@ void board_sort(struct board *board)
 	board->shown = xcalloc(board->nr_rows, sizeof(*board->shown));
 	board->nr_shown = 0;
 	for (size_t i = 0; i < board->nr_rows; i++) {
+		if (board->filter && !workload_matches(board->rows[i].workload, board->filter))
+			continue;
 		if (board->rows[i].id != AET_REMOVED_ID || board->rows[i].joules > 0)
 			board->shown[board->nr_shown++] = &board->rows[i];
 	}

@@ -23,6 +23,7 @@ struct row {
 	__u64 id;
 	char *path;
 	char *name;			/* raw bytes */
+	struct aet_workload *workload;
 	double watts;
 	double joules;			/* the known intervals' since we started */
 	unsigned int flags;
@@ -35,6 +36,9 @@ struct board {
 	struct aet_topology topology;
 	enum sort_key sort_key;
 	bool reverse, per_package;
+	bool tree;		/* the rows of each kind stand together */
+	const char *filter;	/* see workload_matches(); or NULL */
+	bool following;		/* aet follow is running */
 
 	struct row *rows;	/* by id */
 	size_t nr_rows;
@@ -56,6 +60,8 @@ void free_board(struct board *board);
 /* view.c: the texts that the screen and batch mode share. Strings are to be freed. */
 struct phrase format_watts(double watts);
 struct phrase format_share(const struct board *board, const struct row *row);
+/* In a tree, the line that heads the kind if the row at @index is its first; else NULL. */
+char *describe_kind(const struct board *board, size_t index);
 char *describe_total(const struct board *board);
 /* Its flags, its CPUs, and the programs in it. Raw bytes. */
 char *describe_workload(const struct board *board, const struct row *row);

@@ -178,7 +178,11 @@ static void draw(const struct board *board)
 	char *total __free(malloc) = describe_total(board), *keys __free(malloc) = NULL;
 	struct layout layout;
 	int y = HEAD_LINES;
+	size_t end;
 
+	/* The heads of a tree take lines too. */
+	if (board->tree && board->nr_shown)
+		hidden = board->nr_shown - 1;
 	if (first_shown > hidden)
 		first_shown = hidden;
 	erase();
@@ -190,13 +194,22 @@ static void draw(const struct board *board)
 	put_cell(2, 0, COLS, board->banner ?: "");
 	attr_set(A_NORMAL, 0, NULL);
 	layout = put_titles(board, HEAD_LINES - 1);
-	for (size_t i = first_shown; i < board->nr_shown && i < first_shown + page; i++)
-		put_row(board, layout, y++, board->shown[i]);
+	for (end = first_shown; end < board->nr_shown && y < HEAD_LINES + (int)page; end++) {
+		char *kind __free(malloc) = describe_kind(board, end);
+
+		if (kind) {
+			attr_set(A_BOLD | A_UNDERLINE, 0, NULL);
+			put_cell(y++, 0, COLS, kind);
+		}
+		if (y == HEAD_LINES + (int)page)
+			break;
+		put_row(board, layout, y++, board->shown[end]);
+	}
 	if (move(y, 0) == OK)
 		clrtobot();
-	keys = xasprintf("q quit   s sort (%s)   r reverse   p packages   rows %zu-%zu of %zu",
-			 sort_key_names[board->sort_key], first_shown + 1,
-			 first_shown + y - HEAD_LINES, board->nr_shown);
+	keys = xasprintf("q quit   s sort (%s)   r reverse   p packages   %s %zu-%zu of %zu",
+			 sort_key_names[board->sort_key], "t tree   rows", first_shown + 1,
+			 end, board->nr_shown);
 	attr_set(A_DIM, 0, NULL);
 	if (lines_for_rows() > 0)
 		put_cell(LINES - 1, 0, COLS, keys);
@@ -219,6 +232,9 @@ static void obey(struct board *board, int key)
 		break;
 	case 'p':
 		board->per_package = !board->per_package;
+		break;
+	case 't':
+		board->tree = !board->tree;
 		break;
 	case KEY_UP:
 	case KEY_DOWN:

@@ -23,13 +23,15 @@ static const char help[] =
 	"  -b, --batch           print every row, as is done without a terminal\n"
 	"  -s, --sort KEY        power (default), energy or name\n"
 	"      --per-socket      a column for each package\n"
+	"  -t, --tree            the workloads of each kind together\n"
+	"  -f, --filter PATTERN  only those whose NAME or KIND:NAME matches\n"
 	"  -j, --json            a line of JSON for each update\n"
 	"  -x, --field-separator SEP\n"
 	"                        CSV: time, seconds, group, watts, joules, flags\n"
 	"      --header          start CSV with the names of its fields\n"
 	"  -h, --help\n"
 	"\n"
-	"Keys: q quit, s sort, r reverse, p packages; arrows and page keys scroll.\n";
+	"Keys: q quit, s sort, r reverse, p packages, t tree; arrows and page keys scroll.\n";
 
 struct pace {
 	__u64 delay_ns;
@@ -64,6 +66,8 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 		{ "batch", no_argument, NULL, 'b' },
 		{ "sort", required_argument, NULL, 's' },
 		{ "per-socket", no_argument, NULL, 'P' },
+		{ "tree", no_argument, NULL, 't' },
+		{ "filter", required_argument, NULL, 'f' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "field-separator", required_argument, NULL, 'x' },
 		{ "header", no_argument, NULL, 'H' },
@@ -74,7 +78,7 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 	bool plain = false, json = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "d:n:bs:jx:", options, help)) != -1) {
+	while ((option = next_option(argc, argv, "d:n:bs:jx:tf:", options, help)) != -1) {
 		if (option == 'd')
 			pace.delay_ns = parse_delay(optarg);
 		if (option == 'n')
@@ -83,6 +87,9 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 			board->sort_key = parse_sort_key(optarg);
 		if (option == 'x')
 			pace.batch.separator = csv_parse_separator(optarg);
+		if (option == 'f')
+			board->filter = optarg;
+		board->tree |= option == 't';
 		plain |= option == 'b';
 		json |= option == 'j';
 		pace.batch.header |= option == 'H';

@@ -52,6 +52,19 @@ char *describe_total(const struct board *board)
 	return text;
 }
 
+char *describe_kind(const struct board *board, size_t index)
+{
+	const char *kind = board->shown[index]->workload->kind;
+	double watts = 0;
+
+	if (!board->tree || (index && !strcmp(board->shown[index - 1]->workload->kind, kind)))
+		return NULL;
+	for (; index < board->nr_shown && !strcmp(board->shown[index]->workload->kind, kind);
+	     index++)
+		watts += isnan(board->shown[index]->watts) ? 0 : board->shown[index]->watts;
+	return xasprintf("%s: %s W", kind, format_watts(watts).text);
+}
+
 static void put_programs(FILE *out, const struct tids *tids)
 {
 	char *names[MAX_PROGRAMS];
@@ -89,6 +102,8 @@ char *describe_workload(const struct board *board, const struct row *row)
 	char *text;
 	FILE *out = open_text(&text, &length);
 
+	if (aet_path_is_followed(row->path) && !board->tree)
+		fprintf(out, "%s: ", row->workload->kind);
 	if (row->flags)
 		fprintf(out, "[%s] ", format_flags(row->flags, ",").text);
 	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID) {

@@ -1,0 +1,230 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash disable=SC2016
+# guest: --with aet --with libaet --icount --timeout 600
+# kernels: 6.12
+# more-kernels: 6.1 7.3
+#
+# aet follow on plain cgroups: what it counts, and what it leaves alone.
+# shellcheck source=tests/rootfs/follow.sh
+. /follow.sh
+
+ID=0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef
+
+# expect_own NAME: it has 99% of the energy of its cgroup's CPU time.
+expect_own()
+{
+	usleep 10000
+	expect_near "$(joules "$1")" "$WATTS * $(awk '/^usage/ { print $2 / 1e6 }' "$C$1/cpu.stat")" \
+		"joules of $1" 1
+}
+
+test_a_busy_machine_and_both_ways_in()
+{
+	local origin before missed way
+
+	start
+	follow
+	mkdir $C/busy $C/write $C/clone
+	enter write $C/busy work -t 4 90000 &
+	eventually has_threads 4 work
+	origin=$(rmid "/mon_groups/$(place $$ | cut -d : -f 2)")
+	for way in write clone; do
+		# What it misses is in the group that it came from, with this shell's and the daemon's.
+		before=$(oobmsm joules all "$origin")
+		enter $way $C/$way work -t 2 -c 1 500
+		missed=$(oobmsm joules all "$origin" | awk -v before="$before" '{ print $1 - before }')
+		expect_between "$(joules /$way)" 7.92 8.2 "joules by $way"
+		expect_between "$missed" 0 0.08 "joules missed by $way"
+	done
+	kill $!
+}
+
+test_names_and_kinds_follow_from_paths()
+{
+	local cgroup workload
+
+	start
+	dwell /system.slice/early.service
+	follow
+	eventually is_in "$(cat $C/system.slice/early.service/cgroup.procs)" service:early.service
+	while read -r cgroup workload; do
+		dwell "$cgroup"
+		eventually is_in $! "$workload"
+	done <<-END
+		/system.slice/early.service/worker service:early.service
+		/system.slice/system-getty.slice/getty@tty1.service service:getty@tty1.service
+		/system.slice/web.service/forged.service service:web.service
+		/init.scope scope:init.scope
+		/user.slice/user-65534.slice/session-1.scope user:nobody
+		/user.slice/user-65534.slice/user@65534.service/libpod-$ID.scope container:nobody/0123456789ab
+		/system.slice/docker-$ID.scope container:0123456789ab
+		/machine.slice/libpod-conmon-$ID.scope scope:libpod-conmon-$ID.scope
+		/kubepods/burstable/pod${ID%????????????????????????????????} pod:${ID%????????????????????????????????}
+		/system.slice/slurmstepd.scope/job_42/step_0 job:42
+		/lxc.payload.box/init.scope container:box
+		/plain/deep cgroup:/plain/deep
+	END
+	is_in 2 'system:(kernel)'
+	expect "$(place "$(pidof aet-rmid-probe)")" /: 'the probe'
+}
+
+test_a_late_and_awkward_name_is_filled_in_as_text()
+{
+	start
+	follow
+	dwell /docker/$ID
+	eventually is_in $! container:0123456789ab
+	mkdir -p /var/lib/docker/containers/$ID
+	printf '%s\n' '{"Name": "/a\"\u001b\nb"}' >/var/lib/docker/containers/$ID/config.v2.json
+	eventually is_in $! 'container:a"\033\012b'
+	rm -r /var/lib/docker
+	expect_match "$(aet export)" 'kind="container",workload="a\\"\\\\033\\\\012b",id="/docker/0123'
+	expect_match "$(aet list workloads)" '^container +a"\\033\\012b '
+}
+
+test_every_view_names_them_and_the_rows_add_up()
+{
+	start
+	follow
+	dwell /system.slice/idle.service
+	mkdir $C/system.slice/web.service
+	enter write $C/system.slice/web.service work 9000 &
+	eventually is_in $! service:web.service
+	expect_match "$(aet top -n 1 -d 0.1)" '^ *(3\.9|4\.0)[0-9] .* web.service +service: work$'
+	expect_match "$(aet top -n 1 -d 0.1 -t -f 'service:*' | sed 1,2d | xargs)" \
+		'^service: [34]\.[0-9]+ W .* web.service work 0.00 0.0% 0.0 idle.service sleep$'
+	expect_match "$(aet doctor)" '^ok +following +9[0-9]% of the energy'
+	measure --strict --workload web.service -- usleep 100000
+	expect_near "$(cell core_power)" $WATTS 'its power'
+	expect_refusal "no workload 'none'" measure --workload none
+	oobmsm control 0 paused 1
+	oobmsm control 1 paused 1
+	usleep 10000
+	expect_near "$(aet list workloads -o joules | awk '{ sum += $1 } END { print sum }')" \
+		"$(reading $R) + $(reading $R 1)" 'all workloads' 0.3
+	expect_match "$(aet list workloads)" '^system +\(idle\) '
+}
+
+test_a_restart_keeps_the_group_and_an_end_frees_it()
+{
+	local group
+
+	start
+	follow
+	dwell /web.service
+	eventually is_in $! service:web.service
+	group=$(place $!)
+	kill $!
+	eventually rmdir $C/web.service
+	dwell /web.service
+	eventually is_in $! service:web.service
+	expect "$(place $!)" "$group" 'its group'
+	dwell /job
+	eventually has_groups 4
+	kill $!
+	eventually has_groups 3
+}
+
+test_it_is_a_good_neighbour()
+{
+	local gold mine
+
+	start
+	mkdir $R/gold $R/mon_groups/mine
+	follow
+	aet run -g /gold sleep 1000 &
+	gold=$!
+	aet run -g mine sleep 1000 &
+	mine=$!
+	eventually has_threads 2 sleep
+	mkdir $C/both
+	put $mine $C/both/cgroup.procs
+	put $gold $C/both/cgroup.procs
+	eventually is_in $gold cgroup:/both
+	expect_match "$(place $gold) $(place $mine)" '^gold:aet-w-[0-9]+ /:mine$'
+
+	# As pqos -p and -r, and containerd, do.
+	put $gold $R/gold/tasks
+	followed | xargs rmdir
+	kill -HUP "$DAEMON"
+	eventually is_in $gold cgroup:/both
+}
+
+test_measuring_from_a_followed_shell_needs_no_steal_and_is_billed()
+{
+	start
+	follow
+	mkdir $C/shell
+	enter write $C/shell sh -c "usleep 20000; aet stat --strict -x, -o $REPORT work 200
+		sections +a 200 -a; cat /proc/self/cpu_resctrl_groups" >/tmp/said
+	expect_near "$(cell core_energy)" "$WATTS * 0.2" 'the command'
+	expect_match "$(xargs </tmp/said)" '^a 0\.80[0-9]* .* - res:/ mon:aet-w-'
+	expect_own /shell
+	expect_tidy
+}
+
+test_a_killed_daemon_is_taken_over_or_undone()
+{
+	local pid groups
+
+	start
+	follow
+	dwell /old
+	pid=$!
+	eventually is_in $pid cgroup:/old
+	groups=$(followed)
+	expect_refusal 'another .aet follow. is running' aet follow --undo
+	kill -9 "$DAEMON"
+	wait "$DAEMON" || true
+	expect_status 1 aet doctor
+	expect_match "$OUTPUT" "^FAIL +following +a killed 'aet follow'"
+	dwell /new
+	follow
+	expect "$(followed | head -n 3)" "$groups" 'the groups that were there'
+	eventually is_in "$(cat $C/new/cgroup.procs)" cgroup:/new
+
+	kill -9 "$DAEMON"
+	wait "$DAEMON" || true
+	aet follow --undo
+	expect "$(followed)$(place $pid) $(ls /sys/kernel/tracing/instances)" '/: ' 'what is left'
+}
+
+test_it_outlasts_a_reload_and_ends_tidily()
+{
+	start
+	follow
+	umount $R
+	rmmod intel_aet
+	dwell /meanwhile
+	load
+	mount_aetfs
+	eventually is_in $! cgroup:/meanwhile
+	mkdir $C/after
+	enter write $C/after work 200
+	expect_own /after
+	kill "$DAEMON"
+	expect_exit 0 "$DAEMON"
+	expect "$(followed)$(place $!)" /: 'what is left'
+}
+
+test_a_plain_fork_wakes_nobody()
+{
+	local before
+
+	start
+	follow
+	usleep 100000
+	before=$(grep ctxt "/proc/$DAEMON/status")
+	work -f 50 0
+	expect "$(grep ctxt "/proc/$DAEMON/status")" "$before" 'its context switches'
+}
+
+test_what_it_cannot_do_it_says()
+{
+	start
+	expect_refusal sudo as_nobody 'aet follow'
+	expect_refusal 'cgroup2 is not mounted' unshare -m sh -c "umount $C && aet follow"
+	rm -r /run/aet-follow
+}
+
+run_tests "$@"
