@@ -12,7 +12,7 @@ root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
 JOIN_UNITS := aet-join.socket aet-join@.service aet-join-guard.service
-AET_UNITS := aet-export.service aet-follow.service $(JOIN_UNITS)
+AET_UNITS := aet-export.service aet-follow.service aet-record.service $(JOIN_UNITS)
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
 # install_units UNITS,DIRECTORY
@@ -35,6 +35,7 @@ install-aet:
 	install -D ../scripts/import-layout '$(root)/bin/aet-import-layout'
 	install -D -m 644 -t '$(root)/share/man/man1' aet-import-layout.1
 	install -D -m 644 -t '$(root)/share/intel-aet' systemd/aet-group.conf monitoring/*
+	install -t '$(root)/share/intel-aet' slurm-epilog
 	install -D -m 644 -t '$(root)/share/doc/aet' ../Documentation/*.md
 	install -D -m 644 -t '$(root)/share/doc/aet/ABI/testing' ../Documentation/ABI/testing/*
 	install -D -m 644 sysusers.conf '$(root)/lib/sysusers.d/intel-aet.conf'

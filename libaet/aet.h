@@ -354,6 +354,9 @@ void aet_meter_free(struct aet_meter *meter);
  * groups that borrow from it. NULL is the whole machine. Step at least once a minute.
  */
 int aet_meter_add_group(struct aet_meter *meter, const char *path);
+/* Whether it counts that group of @snapshot, which may be any of the same epoch. */
+bool aet_meter_has_group(const struct aet_meter *meter, const struct aet_snapshot *snapshot,
+			 const struct aet_group *group);
 int aet_meter_step(struct aet_meter *meter);
 /* Wait 4 to 100 ms for the counts that are still on their way from the cores, and step. */
 int aet_meter_settle(struct aet_meter *meter);

@@ -117,6 +117,12 @@ static bool is_counted(const struct meter *meter, const struct aet_snapshot *now
 	return false;
 }
 
+bool aet_meter_has_group(const struct aet_meter *meter, const struct aet_snapshot *snapshot,
+			 const struct aet_group *group)
+{
+	return private(meter)->whole_machine || is_counted(private(meter), snapshot, group);
+}
+
 /* Whether a group that exists in @one is counted there and not in @other, or has vanished. */
 static bool some_strayed(const struct meter *meter, const struct aet_snapshot *one,
 			 const struct aet_snapshot *other, bool may_be_absent)

@@ -19,6 +19,9 @@ tell()
 
 tell "This server is emulated, and so is every figure below: a busy core draws a made-up 4 W."
 tell "Load the module and mount it over resctrl, as 'sudo make load' does:"
+insmod /lib/modules/intel_rapl_common.ko
+insmod /lib/modules/intel_rapl_tpmi.ko
+mkdir -p /var/lib
 show 'insmod intel-aet.ko'
 show 'mount -t resctrl resctrl /sys/fs/resctrl'
 show 'mount -t aetfs /sys/fs/resctrl /sys/fs/resctrl'
@@ -41,8 +44,9 @@ show 'aet stat -- spin 1' 2>&1
 tell "A program that measures its own sections, as in Documentation/libaet.md:"
 show example
 
-tell "Now place nothing by hand: start the daemon, and then three plain cgroups."
+tell "Now place nothing by hand: start the two daemons, and then three plain cgroups."
 show 'aet follow &'
+show 'aet record &'
 sleep 1
 show 'cd /sys/fs/cgroup'
 show 'mkdir -p system.slice/web.service system.slice/db.service batch'
@@ -54,3 +58,7 @@ sleep 0.5
 tell "Who is drawing power now:"
 show 'aet remove busy half'
 show 'aet top -n 1 -d 2 --tree'
+sleep 1
+
+tell "And the bill, with shares of the rest of the packages and of DRAM:"
+show 'aet report --top 6' 2>&1

@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-LIBRARIES := smartcols json-c ncursesw libmicrohttpd
+LIBRARIES := smartcols json-c ncursesw libmicrohttpd sqlite3
 SOURCES := $(wildcard *.c */*.c)
 OBJECTS := $(SOURCES:%.c=$(O)/%.o)
 

@@ -15,7 +15,9 @@ static const struct command {
 } commands[] = {
 	{ "stat", stat_main, "measure a command, a process, a cgroup or a group" },
 	{ "top", top_main, "show which groups are drawing power now" },
+	{ "report", report_main, "show who used what in a month, or any other period" },
 	{ "follow", follow_main, "give every service, container and user a group" },
+	{ "record", record_main, "keep the history that reports are made from" },
 	{ "run", run_main, "run a command in a group that lasts" },
 	{ "remove", remove_main, "remove groups that have served" },
 	{ "export", export_main, "give the counts to Prometheus" },
@@ -27,7 +29,7 @@ static int print_help(void)
 {
 	puts("Usage: aet COMMAND [OPTION]...\n"
 	     "       aet help [COMMAND] | --version\n"
-	     "Measure the core energy of programs with Intel Application Energy Telemetry.\n");
+	     "Measure the energy of workloads with Intel Application Energy Telemetry.\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("  %-8s%s\n", commands[i].name, commands[i].summary);
 	puts("\nSee 'aet help COMMAND' and aet(1).");

@@ -41,6 +41,15 @@ groups:
           summary: "{{ $labels.instance }}: core energy is not counted"
           description: Other events are. "aet list events" gives the reason.
 
+      - alert: AetHistoryStale
+        expr: aet_read_timestamp_seconds - aet_history_timestamp_seconds > 120
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }}: nothing is added to the history"
+          description: The workloads' counters stand still. Run "aet doctor" on the host.
+
       - alert: AetDataLoss
         expr: increase(aet_region_data_losses_total[10m]) > 0
         labels:

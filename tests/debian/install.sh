@@ -35,7 +35,9 @@ test_install()
 	expect_match "$(aet stat -x , -- spin 0.2 2>&1)" '^[0-9.]+,.*,core_energy' 'aet stat'
 	expect_error 'Permission denied' as_nobody --clear-groups cat $SNAPSHOT
 	as_nobody --groups=intel-aet cat $SNAPSHOT
-	expect "$(systemctl is-active aet-export)" inactive exporter
+	expect "$(systemctl is-active aet-export aet-follow aet-record | xargs)" \
+		'inactive active active' 'the exporter and the daemons'
+	expect_match "$(aet report)" '^/mon_groups/first +group '
 	expect_no_failed_unit
 }
 

@@ -2,11 +2,13 @@
 /*
  * A QEMU model of one Intel OOBMSM function with per-RMID aggregators.
  *
- * A core that is not halted draws 4 W, and other events count at fixed rates
- * while it runs. These rates are made up, but reference cycles keep pace with
- * the time stamp counter. A core reports when its RMID changes and on every
- * tick. With late=on, reports reach the counters only on a tick, up to 2 ms
- * after the work. The big QEMU lock covers all state.
+ * A core that is not halted draws 4 W, or what a test has set for it, and other
+ * events count at fixed rates while it runs. These rates are made up, but
+ * reference cycles keep pace with the time stamp counter. A core reports when
+ * its RMID changes and on every tick. With late=on, reports reach the counters
+ * only on a tick, up to 2 ms after the work. The big QEMU lock covers all state.
+ *
+ * With rapl=on it also has RAPL by TPMI, and its cores cause memory traffic.
  */
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
@@ -24,13 +26,24 @@ OBJECT_DECLARE_SIMPLE_TYPE(Oobmsm, OOBMSM)
 
 #define MAX_AGGREGATORS	7
 #define MAX_RMIDS	1024
-#define MAX_CPUS	256
 #define MAX_FOREIGN	32
 #define TICK_NS		2000000
 #define CRYSTAL_NS	40
-#define CORE_POWER	(4 << 18)
+#define PICOJOULES	1000000000000ULL
+#define CORE_BITS	18
+#define RAPL_BITS	14
+#define TRAFFIC_UNIT	4096
 #define ENTRY_BYTES	16
 #define FOREIGN_GUID	0x0f0f0000
+
+/* All made up. The platform's is what it draws beside the packages and their memory. */
+#define CORE_MW		4000
+#define CORE_MB_PER_S	1000
+#define UNCORE_MW	10000
+#define BUSY_UNCORE_MW	1000
+#define DRAM_MW		2000
+#define PJ_PER_BYTE	500
+#define PLATFORM_MW	30000
 
 struct Oobmsm {
 	PCIDevice parent;
@@ -38,16 +51,20 @@ struct Oobmsm {
 	uint8_t *mem;
 	uint64_t *control;
 	QEMUTimer *timer;
-	int64_t reported_ns[MAX_CPUS];
-	int64_t reported_tsc[MAX_CPUS];
+	int64_t reported_ns[OOBMSM_MAX_CPUS];
+	int64_t reported_tsc[OOBMSM_MAX_CPUS];
 	uint64_t pending_ns[MAX_AGGREGATORS][MAX_RMIDS];
 	uint64_t pending_tsc[MAX_AGGREGATORS][MAX_RMIDS];
-	/* Energy under one count, times 10^9, so that short slices add up. */
+	uint64_t pending_pj[MAX_AGGREGATORS][MAX_RMIDS];
+	/* Energy under one count, so that short slices add up; see to_counts(). */
 	uint64_t remainder[MAX_AGGREGATORS][MAX_RMIDS];
+	uint64_t traffic[MAX_RMIDS];
+	uint64_t rapl_pj[OOBMSM_DOMAINS], rapl_remainder[OOBMSM_DOMAINS];
+	int64_t ticked_ns;
 
 	uint32_t package, function, functions, aggregators, rows, device_id, foreign;
 	uint32_t guid[OOBMSM_KINDS], events[OOBMSM_KINDS], rmids[OOBMSM_KINDS];
-	bool live, late, dvsec, type3;
+	bool live, late, dvsec, type3, rapl;
 };
 
 static GSList *live_devices;
@@ -78,7 +95,7 @@ static uint64_t oobmsm_read(void *opaque, hwaddr addr, unsigned int size)
 	return ldn_le_p(s->mem + addr, size);
 }
 
-/* Only the TPMI mailbox takes writes; it reports every feature as disabled. */
+/* Only the TPMI mailbox takes writes; it reports RAPL, if any, as enabled. */
 static void oobmsm_write(void *opaque, hwaddr addr, uint64_t val, unsigned int size)
 {
 	const uint64_t run = 1, owned_in_band = 1 << 4, success = 0x40 << 8;
@@ -106,15 +123,24 @@ static int reference_event(Oobmsm *s)
 	return s->events[OOBMSM_PERF] == 4 ? 0 : 5;
 }
 
+static uint64_t to_counts(uint64_t picojoules, int fraction_bits, uint64_t *remainder)
+{
+	__uint128_t scaled = ((__uint128_t)picojoules << fraction_bits) + *remainder;
+
+	*remainder = scaled % PICOJOULES;
+	return scaled / PICOJOULES;
+}
+
 static void publish(Oobmsm *s, int aggregator, uint32_t rmid)
 {
 	uint64_t ns = s->pending_ns[aggregator][rmid];
 	uint64_t tsc = s->pending_tsc[aggregator][rmid];
-	uint64_t energy = ns * CORE_POWER + s->remainder[aggregator][rmid];
+	uint64_t energy = to_counts(s->pending_pj[aggregator][rmid], CORE_BITS,
+				    &s->remainder[aggregator][rmid]);
 
 	s->pending_ns[aggregator][rmid] = 0;
 	s->pending_tsc[aggregator][rmid] = 0;
-	s->remainder[aggregator][rmid] = energy % NANOSECONDS_PER_SECOND;
+	s->pending_pj[aggregator][rmid] = 0;
 	for (int kind = 0; kind < OOBMSM_KINDS; kind++) {
 		int n = kind * s->aggregators + aggregator;
 		uint64_t *row = region(s, n) + rmid * s->events[kind];
@@ -125,7 +151,7 @@ static void publish(Oobmsm *s, int aggregator, uint32_t rmid)
 			uint64_t add = ns * counts_per_10_ns[k % ARRAY_SIZE(counts_per_10_ns)] / 10;
 
 			if (kind == OOBMSM_ENERGY && !k)
-				add = energy / NANOSECONDS_PER_SECOND;
+				add = energy;
 			if (kind == OOBMSM_PERF && k == reference_event(s))
 				add = tsc;
 			row[k] = (row[k] & OOBMSM_VALID) | ((row[k] + add) & ~OOBMSM_VALID);
@@ -140,6 +166,9 @@ static void report(Oobmsm *s, X86CPU *cpu, int64_t now)
 	int64_t *since = &s->reported_ns[CPU(cpu)->cpu_index];
 	int64_t *tsc_since = &s->reported_tsc[CPU(cpu)->cpu_index];
 	int64_t ns = now - *since, tsc = cpus_get_elapsed_ticks() - *tsc_since;
+	uint64_t pj = ns * (s->control[OOBMSM_MILLIWATTS + CPU(cpu)->cpu_index] ?: CORE_MW);
+	uint64_t rate = s->control[OOBMSM_MB_PER_S + CPU(cpu)->cpu_index] ?: CORE_MB_PER_S;
+	uint64_t bytes = s->rapl ? ns * rate / 1000 : 0;
 
 	*since = now;
 	*tsc_since += tsc;
@@ -148,6 +177,10 @@ static void report(Oobmsm *s, X86CPU *cpu, int64_t now)
 		return;
 	s->pending_ns[aggregator][rmid] += ns;
 	s->pending_tsc[aggregator][rmid] += tsc;
+	s->pending_pj[aggregator][rmid] += pj;
+	s->traffic[rmid] += bytes;
+	s->rapl_pj[OOBMSM_RAPL_PACKAGE] += pj + ns * BUSY_UNCORE_MW;
+	s->rapl_pj[OOBMSM_RAPL_DRAM] += bytes * PJ_PER_BYTE;
 	if (!s->late)
 		publish(s, aggregator, rmid);
 }
@@ -161,6 +194,50 @@ void oobmsm_set_pqr_assoc(X86CPU *cpu, uint64_t value)
 		report(d->data, cpu, qemu_clock_get_ns(QEMU_CLOCK_VIRTUAL));
 	cpu->env.msr_pqr_assoc = value;
 	qemu_mutex_unlock_iothread();
+}
+
+/* IA32_QM_CTR. Nothing ever occupies the cache, and all traffic is local. */
+uint64_t oobmsm_get_qm_ctr(X86CPU *cpu)
+{
+	const uint64_t occupancy = 1, unavailable = 1ULL << 62;
+	uint32_t rmid = (cpu->env.msr_qm_evtsel >> 32) % MAX_RMIDS;
+	uint64_t bytes = 0, flags = 0;
+
+	if ((uint8_t)cpu->env.msr_qm_evtsel == occupancy)
+		return 0;
+	qemu_mutex_lock_iothread();
+	for (GSList *d = live_devices; d; d = d->next) {
+		Oobmsm *s = d->data;
+
+		if (s->package != cpu->socket_id)
+			continue;
+		flags |= s->control[OOBMSM_NO_TRAFFIC] ? unavailable : 0;
+		bytes += s->traffic[rmid];
+	}
+	qemu_mutex_unlock_iothread();
+	return flags | (uint32_t)(bytes / TRAFFIC_UNIT);
+}
+
+/* The platform's domain is on package 0, which is given what the others have used. */
+static void update_rapl(Oobmsm *s, int64_t ns)
+{
+	uint64_t *pj = s->rapl_pj;
+
+	pj[OOBMSM_RAPL_PACKAGE] += ns * UNCORE_MW;
+	pj[OOBMSM_RAPL_DRAM] += ns * DRAM_MW;
+	pj[OOBMSM_RAPL_PLATFORM] += ns * PLATFORM_MW;
+	for (GSList *d = live_devices; d; d = d->next) {
+		Oobmsm *first = d->data;
+
+		if (!first->package)
+			first->rapl_pj[OOBMSM_RAPL_PLATFORM] +=
+				pj[OOBMSM_RAPL_PACKAGE] + pj[OOBMSM_RAPL_DRAM];
+	}
+	for (int domain = 0; domain < OOBMSM_DOMAINS; domain++) {
+		*(uint32_t *)(s->mem + OOBMSM_RAPL_ENERGY(domain)) +=
+			to_counts(pj[domain], RAPL_BITS, &s->rapl_remainder[domain]);
+		pj[domain] = 0;
+	}
 }
 
 static void oobmsm_tick(void *opaque)
@@ -187,6 +264,9 @@ static void oobmsm_tick(void *opaque)
 		if (!(s->control[OOBMSM_STOPPED] & BIT(n)))
 			status[OOBMSM_UPDATE_TIME] = now / CRYSTAL_NS;
 	}
+	if (s->rapl && !s->control[OOBMSM_PAUSED])
+		update_rapl(s, now - s->ticked_ns);
+	s->ticked_ns = now;
 	timer_mod(s->timer, now + TICK_NS);
 }
 
@@ -252,13 +332,34 @@ static void fill_features(Oobmsm *s)
 	add_capability(s, 0x120, 12, OOBMSM_KINDS, ENTRY_BYTES, OOBMSM_FEATURES);
 }
 
+static void fill_rapl(Oobmsm *s)
+{
+	static const uint8_t types[OOBMSM_DOMAINS] = { 2, 4, 1 };
+	const uint64_t unit = 1, energy = 7, info = 10;
+
+	stq_le_p(s->mem + OOBMSM_TPMI + 16,
+		 1 << 8 | OOBMSM_DOMAINS * OOBMSM_DOMAIN_SIZE / 4 << 16 | 3ULL << 32);
+	stq_le_p(s->mem + OOBMSM_TPMI_CONTROL + 8, 1);
+	for (int n = 0; n < OOBMSM_DOMAINS; n++) {
+		uint64_t *domain = (uint64_t *)(s->mem + OOBMSM_TPMI_RAPL + n * OOBMSM_DOMAIN_SIZE);
+
+		domain[0] = 1 | types[n] << 8 | 1 << 16 | (BIT(unit) | BIT(energy) | BIT(info)) << 32;
+		domain[unit] = 3 | RAPL_BITS << 6 | 10 << 12;
+		/* Linux drops a domain that has counted nothing. */
+		domain[energy] = 1;
+		domain[info] = !s->package;
+	}
+}
+
 static void fill_tpmi(Oobmsm *s)
 {
 	stq_le_p(s->mem + OOBMSM_TPMI, 0x81 | 1 << 8 | 4 << 16 | 1ULL << 32);
 	stq_le_p(s->mem + OOBMSM_TPMI + 8, 0x80 | 1 << 8 | 12 << 16 | 2ULL << 32);
 	stq_le_p(s->mem + OOBMSM_TPMI_INFO, 0x02);
 	stq_le_p(s->mem + OOBMSM_TPMI_INFO + 8, s->parent.devfn | s->package << 16);
-	add_capability(s, 0x100, 66, 2, 8, OOBMSM_TPMI);
+	if (s->rapl)
+		fill_rapl(s);
+	add_capability(s, 0x100, 66, 2 + s->rapl, 8, OOBMSM_TPMI);
 }
 
 static bool geometry_fits(Oobmsm *s)
@@ -326,6 +427,7 @@ static Property oobmsm_props[] = {
 	DEFINE_PROP_BOOL("late", Oobmsm, late, false),
 	DEFINE_PROP_BOOL("dvsec", Oobmsm, dvsec, false),
 	DEFINE_PROP_BOOL("type3", Oobmsm, type3, false),
+	DEFINE_PROP_BOOL("rapl", Oobmsm, rapl, false),
 	DEFINE_PROP_END_OF_LIST(),
 };
 

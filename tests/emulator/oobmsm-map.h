@@ -13,6 +13,7 @@
 #define OOBMSM_TPMI		0x2000
 #define OOBMSM_TPMI_INFO	0x2400
 #define OOBMSM_TPMI_CONTROL	0x2800
+#define OOBMSM_TPMI_RAPL	0x2c00
 #define OOBMSM_FOREIGN		0x8000
 #define OOBMSM_CONTROL		0xf000
 #define OOBMSM_REGION_SIZE	0x10000
@@ -20,6 +21,12 @@
 #define OOBMSM_REGION(n)	(OOBMSM_REGION_SIZE * ((n) + 1))
 
 #define OOBMSM_VALID		(1ULL << 63)
+#define OOBMSM_MAX_CPUS		128
+
+enum { OOBMSM_RAPL_PACKAGE, OOBMSM_RAPL_DRAM, OOBMSM_RAPL_PLATFORM, OOBMSM_DOMAINS };
+
+#define OOBMSM_DOMAIN_SIZE	128
+#define OOBMSM_RAPL_ENERGY(n)	(OOBMSM_TPMI_RAPL + (n) * OOBMSM_DOMAIN_SIZE + 56)
 
 enum { OOBMSM_ENERGY, OOBMSM_PERF, OOBMSM_KINDS };
 
@@ -31,12 +38,16 @@ enum {
 	OOBMSM_READS,		/* counts reads of any region */
 	OOBMSM_NARROW_READS,	/* those of them under 64 bits wide */
 	OOBMSM_WRITES,		/* counts writes outside the TPMI mailbox */
-	OOBMSM_PAUSED,		/* if set, running cores are not charged */
+	OOBMSM_PAUSED,		/* if set, no core is charged, and RAPL stands */
 	OOBMSM_ALL_ONES,	/* mask: reads as a device that is gone */
 	OOBMSM_STOPPED,		/* mask: its clock stands */
 	OOBMSM_LOSSY,		/* mask: loses what it is sent, and says so */
+	OOBMSM_NO_TRAFFIC,	/* if set, memory traffic is unavailable */
+	/* A word for each CPU, of what it does while it runs; 0 for the default. */
+	OOBMSM_MILLIWATTS,
+	OOBMSM_MB_PER_S = OOBMSM_MILLIWATTS + OOBMSM_MAX_CPUS,
 	/* The rest describes the device to tests. */
-	OOBMSM_PACKAGE,
+	OOBMSM_PACKAGE = OOBMSM_MB_PER_S + OOBMSM_MAX_CPUS,
 	OOBMSM_FUNCTION,
 	OOBMSM_AGGREGATORS,
 	OOBMSM_ROWS,

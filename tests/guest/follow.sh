@@ -18,23 +18,27 @@ expect_own()
 		"joules of $1" 1
 }
 
+# device_joules_of NAME: the device's own count for its RMID, which must have been unused.
+device_joules_of()
+{
+	aet list workloads -o name,group | awk -v name="$1" '$1 == name { print $2 }' |
+		xargs -I GROUP awk -F '\t' '$7 == 0 && $9 == "GROUP" { print $4 }' $SNAPSHOT |
+		xargs oobmsm joules all
+}
+
 test_a_busy_machine_and_both_ways_in()
 {
-	local origin before missed way
+	local way
 
 	start
 	follow
 	mkdir $C/busy $C/write $C/clone
 	enter write $C/busy work -t 4 90000 &
 	eventually has_threads 4 work
-	origin=$(rmid "/mon_groups/$(place $$ | cut -d : -f 2)")
 	for way in write clone; do
-		# What it misses is in the group that it came from, with this shell's and the daemon's.
-		before=$(oobmsm joules all "$origin")
 		enter $way $C/$way work -t 2 -c 1 500
-		missed=$(oobmsm joules all "$origin" | awk -v before="$before" '{ print $1 - before }')
-		expect_between "$(joules /$way)" 7.92 8.2 "joules by $way"
-		expect_between "$missed" 0 0.08 "joules missed by $way"
+		expect_own /$way
+		expect_near "$(device_joules_of /$way)" "$WATTS * 2" "the device's count by $way" 1
 	done
 	kill $!
 }
@@ -205,6 +209,52 @@ test_it_outlasts_a_reload_and_ends_tidily()
 	kill "$DAEMON"
 	expect_exit 0 "$DAEMON"
 	expect "$(followed)$(place $!)" /: 'what is left'
+}
+
+test_it_waits_for_the_counters_and_outlasts_resctrl()
+{
+	aet follow --wait &
+	DAEMON=$!
+	trap clear_away EXIT
+	dwell /early
+	start
+	eventually is_in $! cgroup:/early
+	umount $R $R $LOWER
+	mount_resctrl
+	mount_aetfs
+	eventually is_in $! cgroup:/early
+}
+
+test_a_sweep_mends_lost_events()
+{
+	local instance=/sys/kernel/tracing/instances/aet-follow lost
+
+	start
+	follow
+	kill -STOP "$DAEMON"
+	dwell /lost
+	lost=$!
+	mkdir $C/one $C/other
+	timeout 1 enter flood $C/one $C/other || true
+	expect_match "$(cat $instance/per_cpu/*/stats)" '^overrun: [1-9]'
+	# Its own CPU's buffer may not have run over.
+	: >$instance/trace
+	timeout 1 enter flood $C/one $C/other || true
+	kill -CONT "$DAEMON"
+	eventually is_in $lost cgroup:/lost
+}
+
+test_without_tracepoints_it_says_so_and_sweeps()
+{
+	start
+	unshare -m sh -c "mount -t tmpfs none /sys/kernel/tracing
+		mkdir /sys/kernel/tracing/instances; exec aet follow" 2>/tmp/said &
+	DAEMON=$!
+	trap clear_away EXIT
+	eventually is_in $DAEMON 'system:(other)'
+	expect_match "$(cat /tmp/said)" "cannot use the kernel's tracepoints"
+	dwell /seen
+	eventually is_in $! cgroup:/seen
 }
 
 test_a_plain_fork_wakes_nobody()

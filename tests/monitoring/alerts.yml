@@ -31,6 +31,9 @@ tests:
       - {series: 'aet_up{job="aet",instance="well"}', values: 1+0x14 stale 1+0x600}
       - {series: 'aet_energy_available{job="aet",instance="well"}', values: 1+0x620}
       - {series: 'aet_read_timestamp_seconds{job="aet",instance="well"}', values: -90+60x620}
+      - {series: 'aet_history_timestamp_seconds{job="aet",instance="well"}', values: -120+60x620}
+      - {series: 'aet_read_timestamp_seconds{job="aet",instance="disk full"}', values: 0+60x620}
+      - {series: 'aet_history_timestamp_seconds{job="aet",instance="disk full"}', values: 0+60x9 600+0x610}
       - {series: 'up{job="aet",instance="never up"}', values: _x10 0+0x610}
       - {series: 'up{job="any",instance="killed"}', values: 1+0x9 0+0x610}
       - {series: 'aet_up{job="any",instance="killed"}', values: 1+0x9}
@@ -53,6 +56,7 @@ tests:
           - {labels: '{alertname="AetExporterDown",instance="killed"}', value: 1}
           - {labels: '{alertname="AetExporterDown",instance="file deleted"}', value: 1}
           - {labels: '{alertname="AetReadingStale",instance="file old"}', value: 1}
+          - {labels: '{alertname="AetHistoryStale",instance="disk full"}', value: 1}
           - {labels: '{alertname="AetNothingCounts",instance="unmounted"}', value: 1}
           - {labels: '{alertname="AetEnergyMissing",instance="disabled"}', value: 1}
       - expr: *firing

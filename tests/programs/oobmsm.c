@@ -17,7 +17,9 @@ static const char usage[] =
 	"  joules PACKAGE|all RMID|all       the device's own count of core energy\n"
 	"  status PACKAGE KIND AGGREGATOR WORD VALUE\n"
 	"  control PACKAGE NAME [VALUE]      of function 0: reads, narrow-reads, writes,\n"
-	"                                    or the region masks all-ones, stopped, lossy\n"
+	"                                    paused, no-traffic, or the region masks\n"
+	"                                    all-ones, stopped and lossy\n"
+	"  cpu CPU MILLIWATTS MB-A-SECOND    its power and memory traffic while it runs\n"
 	"  table PACKAGE OFFSET [VALUE]      a 32-bit word of function 0's BAR\n"
 	"  pause                             stop charging cores, and zero all counters\n"
 	"  reset                             undo all the above\n"
@@ -145,7 +147,8 @@ static void reset_all(void)
 static void access_control(char **arg)
 {
 	static const char *const names[] = {
-		"reads", "narrow-reads", "writes", "paused", "all-ones", "stopped", "lossy", NULL
+		"reads", "narrow-reads", "writes", "paused", "all-ones", "stopped", "lossy",
+		"no-traffic", NULL
 	};
 	__u64 *word = device_control(device_find(to_u64(arg[0]), 0)) + choice(arg[1], names);
 
@@ -153,6 +156,16 @@ static void access_control(char **arg)
 		*word = to_u64(arg[2]);
 	else
 		printf("%llu\n", *word);
+}
+
+static void set_cpu(char **arg)
+{
+	__u64 cpu = to_u64(arg[0]) % OOBMSM_MAX_CPUS;
+
+	for (__u64 **device = device_all(); *device; device++) {
+		device_control(*device)[OOBMSM_MILLIWATTS + cpu] = to_u64(arg[1]);
+		device_control(*device)[OOBMSM_MB_PER_S + cpu] = to_u64(arg[2]);
+	}
 }
 
 static void access_table(char **arg)
@@ -189,6 +202,8 @@ int main(int argc, char **argv)
 			to_u64(arg[4]);
 	else if (!strcmp(command, "control") && (argc == 2 || argc == 3))
 		access_control(arg);
+	else if (!strcmp(command, "cpu") && argc == 3)
+		set_cpu(arg);
 	else if (!strcmp(command, "table") && (argc == 2 || argc == 3))
 		access_table(arg);
 	else if (!strcmp(command, "pause"))

@@ -155,20 +155,42 @@ static bool make(void)
 	return true;
 }
 
+/*
+ * resctrl by itself deadlocks if a rename fails while its control group is being removed;
+ * see troubleshooting.md. So those two alone never overlap.
+ */
+static int lock_renames(int how)
+{
+	int fd = open("/tmp", O_RDONLY);
+
+	if (flock(fd, how))
+		err(1, "flock");
+	return fd;
+}
+
 static bool remove_or_rename(void)
 {
 	const char *mount = any_mount();
+	bool worked;
+	int lock;
 
-	if (pick(3))
-		return !rename(any_monitor(mount), any_monitor(mount));
-	return !rmdir(any_monitor(mount));
+	if (!pick(3))
+		return !rmdir(any_monitor(mount));
+	lock = lock_renames(LOCK_SH);
+	worked = !rename(any_monitor(mount), any_monitor(mount));
+	close(lock);
+	return worked;
 }
 
 static int remove_entry(const char *path, const struct stat *st, int type, struct FTW *ftw)
 {
+	int lock = ftw->level ? -1 : lock_renames(LOCK_EX);
+	bool removed = !remove(path);
+
 	(void)st;
 	(void)type;
-	return !remove(path) && !ftw->level;
+	close(lock);
+	return removed && !ftw->level;
 }
 
 static bool remove_recursively(void)

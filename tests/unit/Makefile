@@ -1,11 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# O is the folder of a build of tools/ with sanitizers.
+# O is the folder of a build of tools/, which has sanitizers unless SANITIZERS is empty.
 
 O ?= $(error set O to what 'scripts/build-tool --sanitize' prints)
-LIBRARIES := cmocka smartcols json-c
-CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Werror -D_GNU_SOURCE -iquote ../../tools -I$(O)/include \
-	-fsanitize=address,undefined -fno-sanitize-recover=all $(shell pkg-config --cflags $(LIBRARIES))
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+LIBRARIES := cmocka smartcols json-c sqlite3
+CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Werror -D_GNU_SOURCE -iquote ../../tools \
+	-I$(O)/include $(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
+LINK = $(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lm
 
 $(O)/unit: $(wildcard *.[ch]) $(O)/commands.a $(O)/libaet/libaet.a
-	$(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lm
+	$(LINK)
+
+$(O)/make-history: ../fixtures/make-history.c $(O)/commands.a $(O)/libaet/libaet.a
+	$(LINK)

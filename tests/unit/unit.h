@@ -32,6 +32,7 @@ static inline void assert_contains(const char *text, const char *part)
 
 /* Each runs one file's tests, and returns how many failed. */
 int test_board(void);
+int test_energy(void);
 int test_output(void);
 int test_report(void);
 int test_snapshot(void);

@@ -11,6 +11,7 @@
 #include "util.h"
 
 #define CORE_ONLY	"core energy only: no L3, uncore or memory"
+#define WITH_SHARES	"core energy is measured; the rest of the package, and DRAM, are shared out"
 #define JSON_VERSION	1
 
 /* Short strings are returned by value, so that a call can be an argument of printf(). */

@@ -33,25 +33,47 @@ void moves_unlock(int lock)
 		close(lock);
 }
 
+struct aet_workload workload_named(const char *kind, const char *name)
+{
+	return (struct aet_workload){
+		sizeof(struct aet_workload), kind, name, "", "", "", "", "", false
+	};
+}
+
+struct aet_workload *workload_copy(const struct aet_workload *workload)
+{
+	struct aet_workload moved = *workload, *copy;
+	const char **texts[] = {
+		&moved.kind, &moved.name, &moved.cgroup, &moved.user, &moved.pod_namespace,
+		&moved.pod, &moved.container,
+	};
+	size_t size = sizeof(*copy);
+	char *end;
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		size += strlen(*texts[i]) + 1;
+	copy = xcalloc(1, size);
+	end = (char *)(copy + 1);
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+		*texts[i] = strcpy(end, *texts[i]);
+		end += strlen(end) + 1;
+	}
+	*copy = moved;
+	return copy;
+}
+
 struct aet_workload *workload_of(const struct aet_group *group, bool following)
 {
-	const char *kind = "group", *name = group->path;
-	struct aet_workload *workload;
+	struct aet_workload plain = workload_named("group", group->path), *followed;
 
-	if (!aet_workload_read(group->path, &workload))
-		return workload;
+	if (!aet_workload_read(group->path, &followed))
+		return followed;
 	/* The idle task is the only one that cannot be moved. */
-	if (group->id == AET_ROOT_ID || group->id == AET_REMOVED_ID) {
-		kind = "system";
-		name = group->id == AET_REMOVED_ID ? "(removed)" :
-		       following ? "(idle)" : "(ungrouped)";
-	}
-	workload = xcalloc(1, sizeof(*workload) + strlen(name) + 1);
-	*workload = (struct aet_workload){
-		sizeof(*workload), kind, strcpy((char *)(workload + 1), name),
-		"", "", "", "", "", false
-	};
-	return workload;
+	if (group->id == AET_ROOT_ID)
+		plain = workload_named("system", following ? IDLE_NAME : "(ungrouped)");
+	else if (group->id == AET_REMOVED_ID)
+		plain = workload_named("system", "(removed)");
+	return workload_copy(&plain);
 }
 
 bool workload_matches(const struct aet_workload *workload, const char *pattern)

@@ -9,6 +9,8 @@
 /* The daemon holds an fcntl() lock on it, which readers can test and cannot take. */
 #define DAEMON_LOCK_FILE AET_WORKLOAD_DIR "/daemon.lock"
 
+#define IDLE_NAME "(idle)"
+
 bool follow_is_running(void);
 
 /*
@@ -18,6 +20,10 @@ bool follow_is_running(void);
 int moves_lock(void);
 void moves_unlock(int lock);
 
+/* One that has nothing else. */
+struct aet_workload workload_named(const char *kind, const char *name);
+/* With its texts, in one piece that is to be freed. */
+struct aet_workload *workload_copy(const struct aet_workload *workload);
 /*
  * Any group as a workload, so that all of them add up to the machine. One that the
  * daemon did not make has the kind "group". To be freed.

@@ -229,6 +229,8 @@ static void examine(const struct aet *aet, bool test)
 	check_groups(aet, snapshot);
 	check_neighbours(snapshot);
 	check_following(aet, snapshot);
+	check_zones();
+	check_history();
 	if (test)
 		self_test(aet);
 }

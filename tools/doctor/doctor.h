@@ -20,6 +20,8 @@ void check_regions(const struct aet_regions *regions);
 void check_aggregators(const struct aet_regions *regions);
 void self_test(const struct aet *aet);
 void check_following(const struct aet *aet, const struct aet_snapshot *snapshot);
+void check_zones(void);
+void check_history(void);
 void check_neighbours(const struct aet_snapshot *snapshot);
 void print_bug_report(FILE *out, const struct aet *aet);
 

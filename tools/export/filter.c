@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/workload.h"
 #include "export.h"
 
 /* The machine may not be up yet, so any event that it could have will do. */
@@ -52,4 +53,14 @@ bool filter_has_group(const struct filter *filter, const char *path)
 			return true;
 	}
 	return !filter->nr_groups;
+}
+
+bool filter_has_workload(const struct filter *filter, const struct aet_workload *workload)
+{
+	for (size_t i = 0; i < filter->nr_groups; i++) {
+		if (workload_matches(workload, filter->groups[i]))
+			return true;
+	}
+	return !filter->nr_groups ||
+	       (!strcmp(workload->kind, "group") && filter_has_group(filter, workload->name));
 }

@@ -12,7 +12,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "common/workload.h"
 #include "export.h"
 
 #define NAME_SIZE	(2 * AET_WORD_SIZE + 32)
@@ -42,8 +41,7 @@ struct page {
 	struct family families[AET_MAX_EVENTS];
 };
 
-/* A backslash before each of @special, as HELP lines and label values need. */
-static char *quote(const char *text, const char *special)
+char *metrics_quote(const char *text, const char *special)
 {
 	char *quoted = xcalloc(2 * strlen(text) + 1, 1), *end = quoted;
 
@@ -61,7 +59,7 @@ static char *quote(const char *text, const char *special)
 
 void metrics_declare(FILE *out, const char *name, const char *type, const char *help)
 {
-	char *quoted __free(malloc) = quote(help, "\\");
+	char *quoted __free(malloc) = metrics_quote(help, "\\");
 
 	fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, quoted, name, type);
 }
@@ -162,7 +160,7 @@ static void write_event(struct page *page, size_t index)
  * After a walk, the own count of a group that has monitor groups is a difference of
  * readings taken at different times. It falls often, so it cannot be a counter.
  */
-static bool can_be_counter(const struct aet_snapshot *snapshot, const struct aet_group *group)
+bool metrics_can_count(const struct aet_snapshot *snapshot, const struct aet_group *group)
 {
 	if (snapshot->totals)
 		return true;
@@ -184,7 +182,7 @@ static const char *label_of(const struct aet_group *group)
 static void add_group(struct page *page, const struct aet_group *group, const char *epoch)
 {
 	char *path __free(malloc) = text_escape(label_of(group));
-	char *name __free(malloc) = quote(path, "\\\"");
+	char *name __free(malloc) = metrics_quote(path, "\\\"");
 	char *labels __free(malloc) = NULL;
 
 	labels = xasprintf("{group=\"%s\",id=\"%s-%llu\"", name, epoch, group->id);
@@ -199,56 +197,6 @@ static void add_group(struct page *page, const struct aet_group *group, const ch
 		series->labels = xasprintf("%s,package=\"%d\"", labels, series->package);
 		series->length = strlen(series->labels);
 		page->longest_labels = MAX(page->longest_labels, series->length);
-	}
-}
-
-/* Each label that applies. Those that cAdvisor and kube-state-metrics have are named as there. */
-static void put_workload_labels(FILE *out, const struct aet_workload *workload)
-{
-	const char *const labels[][2] = {
-		{ "kind", workload->kind }, { "workload", workload->name },
-		{ "id", workload->cgroup }, { "user", workload->user },
-		{ "namespace", workload->pod_namespace }, { "pod", workload->pod },
-		{ "container", workload->container },
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(labels); i++) {
-		char *text __free(malloc) = text_escape(labels[i][1]);
-		char *value __free(malloc) = quote(text, "\\\"");
-
-		if (*value)
-			fprintf(out, "%s=\"%s\",", labels[i][0], value);
-	}
-}
-
-static void write_workloads(const struct page *page, const char *epoch, size_t event, bool shared)
-{
-	const char *name = shared ? "aet_workload_shared" : "aet_workload_core_energy_joules_total";
-	const struct aet_group *described = NULL;
-	char value[VALUE_SIZE] = "1";
-
-	struct aet_workload *workload __free(malloc) = NULL;
-
-	metrics_declare(page->out, name, shared ? "gauge" : "counter", shared ?
-			"There if the workload has also counted others, for lack of RMIDs" :
-			"Core energy of a service, container, job, guest, user or other group");
-	for (const struct series *series = page->series; series < page->series + page->nr_series;
-	     series++) {
-		struct aet_count count = aet_group_count(series->group, series->package, event);
-
-		if (series->group != described) {
-			free(workload);
-			described = series->group;
-			workload = workload_of(described, true);
-		}
-		if (shared ? !workload->shared : !count.known)
-			continue;
-		if (!shared)
-			put_value(value, &page->families[event], count.value);
-		fprintf(page->out, "%s{", name);
-		put_workload_labels(page->out, workload);
-		fprintf(page->out, "life=\"%s-%llu\",package=\"%d\"} %s\n", epoch, described->id,
-			series->package, value);
 	}
 }
 
@@ -271,16 +219,15 @@ static void write_flags(const struct page *page)
 void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 			  const struct filter *filter)
 {
-	char *epoch __free(malloc) = quote(snapshot->epoch, "\\\"");
+	char *epoch __free(malloc) = metrics_quote(snapshot->epoch, "\\\"");
 	struct page page = { .out = out, .snapshot = snapshot };
-	int energy = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
 
 	metrics_declare(out, "aet_group_created_timestamp_seconds", "gauge",
 			"When the group's counts were zero");
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
 		const struct aet_group *group = aet_snapshot_group(snapshot, i);
 
-		if (can_be_counter(snapshot, group) && filter_has_group(filter, label_of(group)))
+		if (metrics_can_count(snapshot, group) && filter_has_group(filter, label_of(group)))
 			add_group(&page, group, epoch);
 	}
 	for (size_t i = 0; i < snapshot->nr_events; i++) {
@@ -289,10 +236,6 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 			write_event(&page, i);
 	}
 	write_flags(&page);
-	if (energy >= 0 && filter_has_event(filter, AET_ENERGY_EVENT) && follow_is_running()) {
-		write_workloads(&page, epoch, energy, false);
-		write_workloads(&page, epoch, energy, true);
-	}
 	while (page.nr_series)
 		free(page.series[--page.nr_series].labels);
 	free(page.series);

@@ -90,5 +90,7 @@ int metrics_scrape(FILE *out, const struct filter *filter)
 	write_regions(out, snapshot->regions);
 	aet_snapshot_bill_lenders(snapshot);
 	metrics_write_groups(out, snapshot, filter);
+	if (filter_has_event(filter, AET_ENERGY_EVENT))
+		metrics_write_workloads(out, snapshot, filter);
 	return 0;
 }

@@ -2,12 +2,10 @@
 /* aet follow: the options, and the daemon's one loop. */
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,15 +26,16 @@ struct pace {
 };
 
 static const struct pace usual = { 60 * NSEC_PER_SEC, 2000 };
-/* Without the tracepoints, while nothing is mounted, or when news has been dropped. */
+/* Without the tracepoints, or when news has been dropped. */
 static const struct pace hurried = { NSEC_PER_SEC, 50 };
 
 static const char help[] =
-	"Usage: aet follow [--reserve N]\n"
+	"Usage: aet follow [--reserve N] [--wait]\n"
 	"       aet follow --undo\n"
 	"Give every service, container, job, guest and user a monitor group, as they come and go.\n"
 	"SIGINT and SIGTERM end it and remove the groups. SIGHUP makes it look at every task.\n\n"
 	"      --reserve N  leave N RMIDs to other programs (default 5%, and at least 4)\n"
+	"      --wait       if there are no counters yet, wait for them\n"
 	"      --undo       remove the groups that a killed daemon has left\n";
 
 /* Be the only one, until we exit. */
@@ -61,47 +60,20 @@ static void claim(void)
 		die("cannot lock " DAEMON_LOCK_FILE ": %m; check that /run is writable");
 }
 
-/* aetfs may have moved, or the module been loaded again. Returns whether there is a mount. */
-static bool find_mount(struct follower *follower)
-{
-	struct aet *aet;
-
-	if (aet_open(NULL, &aet))
-		return false;
-	aet_close(follower->aet);
-	follower->aet = aet;
-	return true;
-}
-
 /* Returns the time before which no other may be made. */
 static __u64 sweep(struct follower *follower)
 {
 	__u64 start = clock_ns(CLOCK_THREAD_CPUTIME_ID), cost;
-	bool mounted = find_mount(follower);
-	const struct pace *pace = mounted && follower->trace_fd >= 0 ? &usual : &hurried;
+	const struct pace *pace = follower->daemon.news_fd >= 0 ? &usual : &hurried;
 
 	follower->sweep_due = NEVER;
-	if (mounted)
+	follower->mounted = daemon_reopen_context(&follower->aet);
+	if (follower->mounted)
 		place_all(follower);
 	workloads_expire_records(follower, false);
 	cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
 	follower->sweep_due = MIN(follower->sweep_due, now() + MAX(pace->ns, pace->factor * cost));
 	return now() + MAX(hurried.ns, hurried.factor * cost);
-}
-
-/* Returns the signal that came, or 0. */
-static int wait_for_news(const struct follower *follower, int signal_fd, __u64 due)
-{
-	struct pollfd fds[] = {
-		{ .fd = signal_fd, .events = POLLIN },
-		{ .fd = follower->trace_fd, .events = POLLIN },
-	};
-	__u64 time = now(), left = due > time ? due - time : 0;
-	struct timespec timeout = { left / NSEC_PER_SEC, left % NSEC_PER_SEC };
-	struct signalfd_siginfo info;
-
-	ppoll(fds, ARRAY_SIZE(fds), &timeout, NULL);
-	return fds[0].revents && read(signal_fd, &info, sizeof(info)) > 0 ? info.ssi_signo : 0;
 }
 
 static void take_news(struct follower *follower)
@@ -117,64 +89,50 @@ static void take_news(struct follower *follower)
 	sleep_ns(MIN(FLOOD_REST * (now() - start), LONGEST_REST_NS));
 }
 
-static void run(struct follower *follower, int signal_fd)
+static void run(struct follower *follower)
 {
+	struct wakeup wakeup = {};
 	__u64 rested = 0, due;
-	int received = 0;
 
-	while (!received || received == SIGHUP) {
+	while (!wakeup.signal || wakeup.signal == SIGHUP) {
+		/* Every container changes the mounts, so this must be cheap. */
+		if (wakeup.mounts_changed && !(follower->mounted && groups_are_there(follower)))
+			follower->sweep_due = 0;
 		take_news(follower);
 		if (now() >= follower->latecomers_due)
 			place_latecomers(follower);
 		if (now() >= follower->promotion_due)
 			place_waiting(follower);
-		if (received || now() >= MAX(follower->sweep_due, rested))
+		if (wakeup.signal || now() >= MAX(follower->sweep_due, rested))
 			rested = sweep(follower);
 		due = workloads_do_chores(follower);
 		due = MIN(due, MAX(follower->sweep_due, rested));
 		due = MIN(due, MIN(follower->latecomers_due, follower->promotion_due));
-		received = wait_for_news(follower, signal_fd, due);
+		wakeup = daemon_wait(&follower->daemon, due);
 	}
-}
-
-static int hold_signals(void)
-{
-	sigset_t set;
-	int fd;
-
-	sigemptyset(&set);
-	sigaddset(&set, SIGINT);
-	sigaddset(&set, SIGTERM);
-	sigaddset(&set, SIGHUP);
-	sigprocmask(SIG_BLOCK, &set, NULL);
-	fd = signalfd(-1, &set, SFD_CLOEXEC);
-	if (fd < 0)
-		die("cannot watch for signals: %m; raise the limit on open files");
-	return fd;
 }
 
 static void follow(struct follower *follower)
 {
 	const struct sched_param lowest = { .sched_priority = 1 };
-	int signal_fd = hold_signals();
 
 	follower->root = cgroup_root();
 	if (!follower->root)
 		die("cgroup2 is not mounted, and version 1 is not followed; %s",
 		    "boot with systemd.unified_cgroup_hierarchy=1");
-	follower->trace_fd = trace_open();
-	if (follower->trace_fd < 0)
+	follower->daemon.news_fd = trace_open();
+	if (follower->daemon.news_fd < 0)
 		warning("cannot use the kernel's tracepoints (%m), so a new workload is seen %s",
 			"only after a second or more; enable CONFIG_EVENT_TRACING, without lockdown");
 	/* A new workload counts for another until we run, however busy the machine is. */
 	if (sched_setscheduler(0, SCHED_FIFO, &lowest))
 		warning("cannot get a real-time priority (%m), so a busy machine may delay us");
 	workloads_adopt(follower);
-	run(follower, signal_fd);
+	run(follower);
 
-	if (follower->trace_fd >= 0)
-		close(follower->trace_fd);
-	find_mount(follower);
+	if (follower->daemon.news_fd >= 0)
+		close(follower->daemon.news_fd);
+	daemon_reopen_context(&follower->aet);
 	cgroups_clear(&follower->latecomers);
 	workloads_expire_records(follower, false);
 	workloads_free(follower);
@@ -185,6 +143,7 @@ int follow_main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "reserve", required_argument, NULL, 'r' },
+		{ "wait", no_argument, NULL, 'w' },
 		{ "undo", no_argument, NULL, 'u' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
@@ -195,16 +154,18 @@ int follow_main(int argc, char **argv)
 		.chores = TAILQ_HEAD_INITIALIZER(follower.chores),
 	};
 	int option, failures;
-	bool undo = false;
+	bool undo = false, patient = false;
 
 	while ((option = next_option(argc, argv, "", options, help)) != -1) {
 		if (option == 'r')
 			follower.reserve = option_number("--reserve", optarg, 0, MAX_RESERVE);
 		undo |= option == 'u';
+		patient |= option == 'w';
 	}
 	if (optind < argc)
 		die("unexpected argument '%s'; see 'aet follow --help'", argv[optind]);
-	follower.aet = open_context();
+	follower.daemon = daemon_start();
+	follower.aet = daemon_open_context(&follower.daemon, patient);
 	claim();
 	if (undo)
 		workloads_expire_records(&follower, true);

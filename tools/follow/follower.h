@@ -10,10 +10,10 @@
 
 #include <sys/queue.h>
 
+#include "common/daemon.h"
 #include "common/task.h"
 #include "names.h"
 
-#define NEVER		(~0ULL)
 /* In place of a cgroup, for the kernel's threads. */
 #define KERNEL_CGROUP	"(kernel)"
 
@@ -29,6 +29,7 @@ struct workload {
 
 	bool has_chores;	/* at the next two times */
 	__u64 look_up_due, end_due;
+	bool unnamed;		/* its identity lacks what is to be looked up */
 	unsigned int look_ups;
 
 	__u64 second;		/* in which it last had news */
@@ -49,7 +50,8 @@ struct cgroups {
 struct follower {
 	struct aet *aet;
 	char *root;		/* where cgroup2 is mounted */
-	int trace_fd;		/* -1 without the tracepoints */
+	struct daemon daemon;	/* its news is the tracepoints', if there are any */
+	bool mounted;		/* at the last sweep */
 	long reserve;		/* RMIDs that are left to others; -1 for the default */
 
 	void *by_cgroup;	/* a tree of the workloads */
@@ -59,13 +61,9 @@ struct follower {
 
 	struct cgroups arrivals, latecomers;
 	__u64 latecomers_due, promotion_due, sweep_due;
+	__u64 tenants_due;	/* before which no tenant's files are read again */
 	bool flooded;		/* news was dropped since the last pause */
 };
-
-static inline __u64 now(void)
-{
-	return clock_ns(CLOCK_MONOTONIC);
-}
 
 /* workloads.c: the table, and each workload's life */
 struct workload *workload_find(const struct follower *follower, const char *cgroup);
@@ -74,6 +72,8 @@ struct workload *workload_get(struct follower *follower, const char *cgroup,
 			      const struct ancestor *self);
 /* Write its record, if it has a group. */
 void workload_publish(const struct workload *workload);
+/* If its name is still missing, look now: a task that has just come may tell. */
+void workload_look_again(struct follower *follower, struct workload *workload);
 /* End it soon, unless it has tasks by then. */
 void workload_doubt(struct follower *follower, struct workload *workload);
 /* Look names up and end workloads, as far as that is due. Returns when there is more. */
@@ -90,6 +90,8 @@ const char *groups_choose(struct follower *follower, const char *cgroup, const c
 void groups_remove(struct follower *follower, struct workload *workload);
 /* Forget the groups that others have removed, and count the room anew. */
 void groups_recount(struct follower *follower);
+/* Whether resctrl still has our groups, going by one of them. */
+bool groups_are_there(const struct follower *follower);
 /* Remove every workload's group, which puts its tasks back. Returns how many failed. */
 int groups_remove_all(const struct aet *aet);
 

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "follower.h"
 
@@ -110,6 +111,7 @@ static const char *get_group(struct follower *follower, struct workload *workloa
 	follower->room--;
 	*(char **)append(&workload->groups, &workload->nr_groups, sizeof(char *)) = xstrdup(path);
 	workload_publish(workload);
+	workload_look_again(follower, workload);
 	return workload->groups[workload->nr_groups - 1];
 }
 
@@ -169,6 +171,18 @@ void groups_recount(struct follower *follower)
 	usable = MIN(offered, counted);
 	follower->room = usable - count - (follower->reserve >= 0 ? follower->reserve :
 					   MAX(MIN_RESERVE, usable * RESERVE_PERCENT / 100));
+}
+
+bool groups_are_there(const struct follower *follower)
+{
+	const struct workload *root = workload_find(follower, "/");
+
+	char *dir __free(malloc) = NULL;
+
+	if (!root || !root->nr_groups)
+		return false;
+	dir = xasprintf("%s%s", aet_info(follower->aet)->mount, root->groups[0]);
+	return !access(dir, F_OK);
 }
 
 int groups_remove_all(const struct aet *aet)

@@ -216,6 +216,17 @@ static struct tids threads_of(const struct query *query)
 	return threads;
 }
 
+/* From Slurm 26.05 the cgroup has no job's number, but slurmstepd's title has: "[42.batch]". */
+static void number_job(struct identity *identity, pid_t root_task)
+{
+	static const char start[] = "slurmstepd: [";
+
+	char *title __free(malloc) = read_file("/proc/%d/cmdline", root_task);
+
+	if (title && !strncmp(title, start, strlen(start)) && atoi(title + strlen(start)) > 0)
+		SET(identity->name, "%d", atoi(title + strlen(start)));
+}
+
 /* The job's own tasks run as its user, and Slurm's as root. */
 static bool look_up_job(const struct query *query)
 {
@@ -226,12 +237,12 @@ static bool look_up_job(const struct query *query)
 		const char *line = text ? strstr(text, "\nUid:") : NULL;
 		uid_t uid = line ? strtoul(line + strlen("\nUid:"), NULL, 10) : 0;
 
-		if (uid) {
+		if (uid && !*query->identity->user)
 			name_user(query->identity, uid);
-			return true;
-		}
+		else if (line && !uid && *query->name != 'j')
+			number_job(query->identity, threads.all[i]);
 	}
-	return false;
+	return *query->identity->user;
 }
 
 /* The scope has the guest's name cut short, and its PID file has all of it. */
@@ -280,8 +291,15 @@ const char *kind_name(enum kind kind)
 	return kinds[kind].name;
 }
 
-bool identity_guess(struct identity *identity, enum kind kind, const char *cgroup)
+/* A tenant chooses its containers' names, and must not pass one off as another's. */
+static void put_tenant_first(struct identity *identity, const char *name, int length)
 {
+	snprintf(identity->name, sizeof(identity->name), "%.200s/%.*s", identity->user, length, name);
+}
+
+bool identity_guess(struct identity *identity, const struct ancestor *workload, const char *cgroup)
+{
+	enum kind kind = workload->kind;
 	const char *name = basename(cgroup);
 
 	if (kind == KIND_OTHER)
@@ -297,6 +315,10 @@ bool identity_guess(struct identity *identity, enum kind kind, const char *cgrou
 		SET(identity->name, "%.*s", SHORT_ID_LENGTH, container_id_in(name));
 	if (kind == KIND_POD)
 		copy_pod_uid(identity->name, name);
+	if (workload->tenant) {
+		SET(identity->user, "%u", workload->tenant);
+		put_tenant_first(identity, container_id_in(name), SHORT_ID_LENGTH);
+	}
 	return kinds[kind].look_up;
 }
 
@@ -306,12 +328,10 @@ bool identity_look_up(struct identity *identity, const struct ancestor *workload
 	struct query query = { identity, root, cgroup, basename(cgroup), workload->tenant };
 	bool found = kinds[workload->kind].look_up(&query);
 
-	/* A tenant chooses its containers' names, and must not pass one off as another's. */
 	if (workload->tenant) {
 		name_user(identity, workload->tenant);
-		snprintf(identity->name, sizeof(identity->name), "%.200s/%.*s", identity->user,
-			 found ? NAME_SIZE - 1 : SHORT_ID_LENGTH,
-			 found ? identity->container : container_id_in(query.name));
+		put_tenant_first(identity, found ? identity->container : container_id_in(query.name),
+				 found ? NAME_SIZE - 1 : SHORT_ID_LENGTH);
 	}
 	return found;
 }

@@ -16,7 +16,7 @@ struct identity {
 /* The word that users see for it. */
 const char *kind_name(enum kind kind);
 /* From its path alone. Returns whether there is more to look up. */
-bool identity_guess(struct identity *identity, enum kind kind, const char *cgroup);
+bool identity_guess(struct identity *identity, const struct ancestor *workload, const char *cgroup);
 /* From its manager's files, which may come late. Returns whether they were there. */
 bool identity_look_up(struct identity *identity, const struct ancestor *workload, const char *root,
 		      const char *cgroup);

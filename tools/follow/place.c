@@ -127,6 +127,8 @@ static bool is_flood(struct follower *follower, const char *cgroup)
 	workload = workload_get(follower, cgroup, &lineage.all[lineage.count - 1]);
 	workload->news = workload->second == second ? workload->news + 1 : 1;
 	workload->second = second;
+	if (workload->self.kind == KIND_JOB)
+		workload_look_again(follower, workload);
 	return workload->news > MAX_NEWS_A_SECOND;
 }
 
@@ -165,7 +167,8 @@ void place_arrivals(struct follower *follower)
 	static const struct trace_handlers handlers = { task_arrived, cgroup_emptied, events_lost };
 	char *cgroup;
 
-	if (follower->trace_fd < 0 || !trace_read(follower->trace_fd, &handlers, follower))
+	if (follower->daemon.news_fd < 0 ||
+	    !trace_read(follower->daemon.news_fd, &handlers, follower))
 		return;
 	while ((cgroup = cgroups_pop(&follower->arrivals))) {
 		place_cgroup(follower, cgroup);

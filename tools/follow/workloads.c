@@ -13,6 +13,8 @@
 /* Each try waits twice as long, so the last is after about three minutes. */
 #define FIRST_LOOK_UP_NS	(50 * NSEC_PER_MSEC)
 #define MAX_LOOK_UPS		12
+/* Reading tenants' files takes at most this part of our time. */
+#define TENANTS_PART		50
 /* A service that restarts within this time keeps its group. */
 #define SERVICE_LINGER_NS	(10 * NSEC_PER_SEC)
 #define LINGER_NS		(20 * NSEC_PER_MSEC)
@@ -58,11 +60,7 @@ struct workload *workload_get(struct follower *follower, const char *cgroup,
 		 clock_ns(CLOCK_BOOTTIME));
 	allocated(tsearch(workload, &follower->by_cgroup, compare_cgroups));
 	TAILQ_INSERT_TAIL(&follower->all, workload, in_all);
-	/* Its tasks are moved first, since a look-up can be slow. */
-	if (identity_guess(&workload->identity, self->kind, path)) {
-		workload->look_up_due = now();
-		add_chore(follower, workload);
-	}
+	workload->unnamed = identity_guess(&workload->identity, self, path);
 	/* It may have ended before we heard of it. */
 	workload_doubt(follower, workload);
 	return workload;
@@ -81,6 +79,15 @@ void workload_publish(const struct workload *workload)
 
 	if (workload->nr_groups && aet_workload_write(workload->groups[0], &record))
 		print_failure();
+}
+
+/* As a chore, since a look-up can be slow and tasks are to be moved first. */
+void workload_look_again(struct follower *follower, struct workload *workload)
+{
+	if (!workload->unnamed || !workload->nr_groups)
+		return;
+	workload->look_up_due = now();
+	add_chore(follower, workload);
 }
 
 void workload_doubt(struct follower *follower, struct workload *workload)
@@ -120,14 +127,21 @@ static bool has_tasks(const struct follower *follower, const struct workload *wo
 	return events && strstr(events, "populated 1");
 }
 
-static void look_up(const struct follower *follower, struct workload *workload)
+static void look_up(struct follower *follower, struct workload *workload)
 {
-	bool found = identity_look_up(&workload->identity, &workload->self, follower->root,
-				      workload->cgroup);
+	__u64 start = now();
 
-	if (found || !workload->look_ups)
+	if (workload->self.tenant && start < follower->tenants_due) {
+		workload->look_up_due = follower->tenants_due;
+		return;
+	}
+	workload->unnamed = !identity_look_up(&workload->identity, &workload->self, follower->root,
+					      workload->cgroup);
+	if (workload->self.tenant)
+		follower->tenants_due = start + TENANTS_PART * (now() - start);
+	if (!workload->unnamed || !workload->look_ups)
 		workload_publish(workload);
-	workload->look_up_due = found || ++workload->look_ups == MAX_LOOK_UPS ? NEVER :
+	workload->look_up_due = !workload->unnamed || ++workload->look_ups >= MAX_LOOK_UPS ? NEVER :
 				now() + (FIRST_LOOK_UP_NS << (workload->look_ups - 1));
 }
 
@@ -185,6 +199,7 @@ static bool adopt(struct follower *follower, const char *path)
 	snprintf(workload->identity.name, sizeof(workload->identity.name), "%s", record->name);
 	workload->shared = record->shared;
 	*(char **)append(&workload->groups, &workload->nr_groups, sizeof(path)) = xstrdup(path);
+	workload_look_again(follower, workload);
 	return true;
 }
 

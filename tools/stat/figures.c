@@ -155,6 +155,10 @@ void figures_choose(struct report *report)
 		add_events(report, wanted, p);
 	/* Last, so that the headline is the whole machine's. */
 	add_events(report, wanted, WHOLE_MACHINE);
+	if (options->whole) {
+		add_extra(report, "package_share", "joules", EXTRA_PACKAGE);
+		add_extra(report, "dram_share", "joules", EXTRA_DRAM);
+	}
 	add_extra(report, "elapsed_time", "seconds", EXTRA_ELAPSED);
 	if (options->mode == MODE_COMMAND) {
 		add_extra(report, "user_time", "seconds", EXTRA_USER);

@@ -3,7 +3,7 @@
 #ifndef AET_STAT_GAUGE_H
 #define AET_STAT_GAUGE_H
 
-#include "common/util.h"
+#include "energy/energy.h"
 
 /* In the order of the meter's packages and events. */
 struct tally {
@@ -15,6 +15,7 @@ struct tally {
 struct gauge {
 	struct aet_meter *meter;
 	struct tally total, interval;
+	struct energy shares;
 };
 
 /* Move what the meter has counted to both sums. */

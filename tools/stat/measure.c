@@ -13,8 +13,6 @@
 /* A command's tasks are looked at soon, and then less and less often. */
 #define FIRST_LOOK_NS		(50 * NSEC_PER_MSEC)
 #define LONGEST_LOOK_NS		NSEC_PER_SEC
-/* Well within the time for which the snapshot keeps a removed group. */
-#define LONGEST_STEP_NS		(30 * NSEC_PER_SEC)
 
 /* Times are CLOCK_MONOTONIC, in nanoseconds. */
 struct watch {
@@ -146,6 +144,8 @@ static void look(struct watch *watch)
 		look_for_strays(watch);
 	if (!session->custody || now() - session->gauges->meter->time > LONGEST_STEP_NS)
 		step(session);
+	if (clock_ns(CLOCK_BOOTTIME) - session->mark.uptime > LONGEST_STEP_NS / 2)
+		shares_step(session);
 	schedule_look(watch);
 }
 
@@ -206,6 +206,7 @@ struct run measure_command(struct session *session, char *const *argv)
 	must(aet_custody_prepare(session->custody, 0, session_may_take(session), group));
 	memset(&gauge->total, 0, sizeof(gauge->total));
 	child_adopt_orphans(session->options.wait);
+	shares_begin(session);
 	watch_begin(&watch, now());
 	child_start(&watch.child, argv,
 		    (struct birth){ session->aet, group, session->options.input });
@@ -216,6 +217,8 @@ struct run measure_command(struct session *session, char *const *argv)
 	run.survivors = count_survivors(session->custody);
 	run.cpu_seconds = watch.child.user + watch.child.system;
 	settle(session);
+	shares_step(session);
+	shares_fill_in(session, gauge, extras);
 	/* Intervals have taken their counts from the meter, and CPU time is known only now. */
 	if (!session->report.nr_intervals)
 		aet_meter_check_cpu_time(gauge->meter, run.cpu_seconds * NSEC_PER_SEC,
@@ -267,6 +270,7 @@ int measure_target(struct session *session, struct target *target)
 	__u64 end;
 
 	target_attach(target);
+	shares_begin(session);
 	watch_begin(&watch, meter->since);
 	report_open_stream(&session->report);
 	if (session->options.command)
@@ -274,6 +278,7 @@ int measure_target(struct session *session, struct target *target)
 	watch_until_over(&watch);
 	end = now();
 	settle(session);
+	shares_step(session);
 	target_follow(target);
 	/* What still runs has gone on counting during the wait. */
 	if (!target_has_ended(target) || session->options.command)
@@ -283,11 +288,13 @@ int measure_target(struct session *session, struct target *target)
 
 	extras[EXTRA_ELAPSED] = (end - watch.start) / 1e9;
 	extras[EXTRA_COVERAGE] = target->coverage.error ? NAN : share_percent(watch.share);
-	for (size_t i = 0; i < session->nr_gauges; i++)
+	for (size_t i = 0; i < session->nr_gauges; i++) {
+		shares_fill_in(session, &session->gauges[i], extras);
 		report_add_run(&session->report, i, (struct run){
 			.values = figures_evaluate(&session->report, &session->gauges[i].total,
 						   extras),
 		});
+	}
 	session->outlived_signal = session->options.command && !watch.child.killed;
 	return watch.child.status;
 }

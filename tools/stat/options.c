@@ -26,6 +26,7 @@ static const char help[] =
 	"      --steal             borrow tasks that are in another monitor group\n"
 	"      --wait              also wait for what the command leaves running\n"
 	"  -e, --event EVENT,...   only these events or figures; see 'aet list events'\n"
+	"  -w, --whole             add its shares of the rest of the package, and of DRAM\n"
 	"\n"
 	"Repeating:\n"
 	"  -r, --repeat N          run N times: mean, deviation and 95% interval\n"
@@ -59,6 +60,7 @@ static const struct option long_options[] = {
 	{ "cgroup", required_argument, NULL, OPT_CGROUP },
 	{ "group", required_argument, NULL, OPT_GROUP },
 	{ "workload", required_argument, NULL, OPT_WORKLOAD },
+	{ "whole", no_argument, NULL, 'w' },
 	{ "steal", no_argument, NULL, OPT_STEAL },
 	{ "event", required_argument, NULL, 'e' },
 	{ "repeat", required_argument, NULL, 'r' },
@@ -175,6 +177,7 @@ static void set_option(struct options *options, int option)
 		break;
 	}
 	options->steal |= option == OPT_STEAL;
+	options->whole |= option == 'w';
 	options->wait |= option == OPT_WAIT;
 	options->header |= option == OPT_HEADER;
 	options->ignore_failure |= option == 'i';
@@ -221,7 +224,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	int option;
 
 	*options = (struct options){ .fail_above = NAN };
-	while ((option = next_option(argc, argv, "ap:e:r:iI:x:jo:", long_options, help)) != -1) {
+	while ((option = next_option(argc, argv, "ap:e:wr:iI:x:jo:", long_options, help)) != -1) {
 		set_option(options, option);
 		compare |= option == OPT_COMPARE;
 		json |= option == 'j';

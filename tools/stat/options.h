@@ -18,7 +18,7 @@ struct options {
 	char **command;		/* the operands, or NULL; beside a target it only sets the time */
 	size_t nr_compared;	/* with --compare, each operand is a line for the shell */
 	const char *prepare, *input;
-	bool steal, strict, ignore_failure, wait;
+	bool steal, strict, ignore_failure, wait, whole;
 	unsigned int runs, warmups;
 	double fail_above;	/* percent, or NAN */
 	__u64 interval_ns;	/* 0 without -I */

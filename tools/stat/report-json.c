@@ -112,6 +112,8 @@ static void print_summary(const struct report *report)
 	};
 	struct json_object *object = json_document("summary"), *array;
 
+	if (report->options->whole)
+		json_add(object, "scope", json_text(WITH_SHARES));
 	json_add(object, "mode", json_text(modes[report->options->mode]));
 	json_add(object, "flags", json_flags(report_flags(report)));
 	array = json_add(object, "notes", json_object_new_array());

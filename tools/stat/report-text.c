@@ -197,7 +197,8 @@ static void print_summary(const struct report *report)
 	}
 	for (size_t i = 1; i < report->options->nr_compared; i++)
 		print_comparison(report, i);
-	fputs("\n This is " CORE_ONLY ".\n", report->stream);
+	fputs(report->options->whole ? "\n Here " WITH_SHARES ".\n" : "\n This is " CORE_ONLY ".\n",
+	      report->stream);
 	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
 		if (flags & meanings[i].flag)
 			fprintf(report->stream, " [%s] %s.\n", aet_flag_name(meanings[i].flag),

@@ -72,6 +72,7 @@ static void close_session(void)
 	while (session.nr_gauges)
 		aet_meter_free(session.gauges[--session.nr_gauges].meter);
 	free(session.gauges);
+	free_mark(&session.mark);
 	aet_close(session.aet);
 	free_options(&session.options);
 }

@@ -14,6 +14,10 @@ static void add_line(const struct board *board, struct libscols_table *table, co
 	table_set(line, column++, "%s", format_watts(row->watts).text);
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
 		table_set(line, column++, "%s", format_watts(row->packages[p].watts).text);
+	if (board->whole) {
+		table_set(line, column++, "%s", format_watts(row->shares.package).text);
+		table_set(line, column++, "%s", format_watts(row->shares.dram).text);
+	}
 	table_set(line, column++, "%s", format_share(board, row).text);
 	table_set(line, column++, "%.1f", row->joules);
 	table_set(line, column++, "%s%s", board->tree ? "  " : "", row->name);
@@ -22,9 +26,10 @@ static void add_line(const struct board *board, struct libscols_table *table, co
 
 void batch_write_text(const struct board *board, const struct batch *batch)
 {
-	const char *columns[AET_MAX_PACKAGES + 6] = { ">WATTS" }, **column = columns + 1;
+	const char *columns[AET_MAX_PACKAGES + 8] = { ">WATTS" }, **column = columns + 1;
 
 	char *total __free(malloc) = describe_total(board);
+	char *scope __free(malloc) = describe_scope(board);
 	struct libscols_table *table;
 	char titles[AET_MAX_PACKAGES][16];
 
@@ -32,11 +37,15 @@ void batch_write_text(const struct board *board, const struct batch *batch)
 		snprintf(titles[p], sizeof(titles[p]), ">S%d", board->topology.packages[p].id);
 		*column++ = titles[p];
 	}
+	if (board->whole) {
+		*column++ = ">+PKG";
+		*column++ = ">+DRAM";
+	}
 	*column++ = ">SHARE";
 	*column++ = ">JOULES";
 	*column++ = "GROUP";
 	*column = "WORKLOAD";
-	printf("%s%s   (" CORE_ONLY ")\n", batch->frames ? "\n" : "", total);
+	printf("%s%s   (%s)\n", batch->frames ? "\n" : "", total, scope);
 	if (board->banner)
 		printf("! %s\n", board->banner);
 	table = table_new(stdout, columns, true);
@@ -70,6 +79,8 @@ static void put_titles(const struct board *board, struct csv *csv)
 
 		csv_word(csv, title);
 	}
+	if (board->whole)
+		csv_titles(csv, "package_share dram_share");
 	csv_end_row(csv);
 }
 
@@ -90,6 +101,10 @@ void batch_write_csv(const struct board *board, const struct batch *batch)
 		csv_word(&csv, format_flags(row->flags, "+").text);
 		for (size_t p = 0; board->per_package && p < board->topology.count; p++)
 			csv_number(&csv, row->packages[p].watts, "");
+		if (board->whole) {
+			csv_number(&csv, row->shares.package, "");
+			csv_number(&csv, row->shares.dram, "");
+		}
 		csv_end_row(&csv);
 	}
 }
@@ -98,6 +113,12 @@ void batch_write_csv(const struct board *board, const struct batch *batch)
 static void add_watts(const struct board *board, const struct row *row, struct json_object *object)
 {
 	json_add(object, "watts", json_number(row ? row->watts : board->watts));
+	if (board->whole) {
+		struct shares shares = row ? row->shares : board->shares;
+
+		json_add(object, "package_share", json_number(shares.package));
+		json_add(object, "dram_share", json_number(shares.dram));
+	}
 	object = json_add(object, "packages", json_object_new_object());
 	for (size_t p = 0; p < board->topology.count; p++)
 		json_add(object, format_exact(board->topology.packages[p].id).text,
@@ -113,6 +134,11 @@ void batch_write_json(const struct board *board, const struct batch *batch)
 	json_add(frame, "seconds", json_number(board->seconds));
 	json_add(frame, "warning", board->banner ? json_text(board->banner) : NULL);
 	add_watts(board, NULL, frame);
+	if (board->whole) {
+		json_add(frame, "scope", json_text(WITH_SHARES));
+		json_add(frame, "platform", json_number(board->platform_watts));
+		json_add(frame, "wall", json_number(board->wall_watts));
+	}
 	groups = json_add(frame, "groups", json_object_new_array());
 	for (size_t i = 0; i < board->nr_shown; i++) {
 		struct json_object *object = json_append(groups, json_object_new_object());

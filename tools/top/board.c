@@ -34,6 +34,7 @@ static void update_row(const struct board *board, struct row *row, const struct 
 	int event = aet_snapshot_find_event(now, AET_ENERGY_EVENT);
 
 	row->watts = NAN;
+	row->shares = (struct shares){ NAN, NAN };
 	row->flags = 0;
 	for (size_t p = 0; p < board->topology.count; p++) {
 		int package = board->topology.packages[p].id;
@@ -102,7 +103,7 @@ static void free_rows(struct board *board)
 static void update_rows(struct board *board, const struct aet_snapshot *now,
 			const unsigned int *package_flags)
 {
-	struct row *rows = xcalloc(now->nr_groups, sizeof(*rows));
+	struct row *rows = xcalloc(now->nr_groups + 1, sizeof(*rows));
 	size_t count = 0;
 
 	if (strcmp(board->last->epoch, now->epoch))
@@ -243,6 +244,7 @@ void free_board(struct board *board)
 	free_rows(board);
 	free(board->shown);
 	free(board->banner);
+	free_mark(&board->mark);
 	aet_snapshot_free(board->last);
 	aet_close(board->aet);
 }

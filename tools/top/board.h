@@ -7,8 +7,11 @@
 #define AET_TOP_BOARD_H
 
 #include "common/output.h"
+#include "energy/energy.h"
 
-#define HISTORY_LENGTH 20
+#define HISTORY_LENGTH	20
+/* The row of the idle shares, unless the root group is the idle task's. */
+#define IDLE_ROW_ID	(~0ULL)
 
 enum sort_key { SORT_POWER, SORT_ENERGY, SORT_NAME, NR_SORT_KEYS };
 
@@ -19,6 +22,11 @@ struct power {
 	__u64 fallen;	/* for aet_snapshot_delta() */
 };
 
+/* In watts. */
+struct shares {
+	double package, dram;
+};
+
 struct row {
 	__u64 id;
 	char *path;
@@ -26,6 +34,7 @@ struct row {
 	struct aet_workload *workload;
 	double watts;
 	double joules;			/* the known intervals' since we started */
+	struct shares shares;
 	unsigned int flags;
 	float history[HISTORY_LENGTH];	/* oldest first */
 	struct power *packages;		/* in the order of the topology */
@@ -45,6 +54,10 @@ struct board {
 	struct row **shown;	/* in the order of board_sort() */
 	size_t nr_shown;
 	double watts, package_watts[AET_MAX_PACKAGES];
+	bool whole;		/* shares are read, and shown */
+	struct mark mark;
+	struct shares shares;	/* of all the rows */
+	double platform_watts, wall_watts;
 	char *banner;		/* what is wrong, or NULL */
 
 	struct aet_snapshot *last;
@@ -57,12 +70,17 @@ void board_update(struct board *board, struct aet_snapshot *snapshot);
 void board_sort(struct board *board);
 void free_board(struct board *board);
 
+/* shares.c: for a board that is whole, after board_update(). */
+void board_add_shares(struct board *board);
+
 /* view.c: the texts that the screen and batch mode share. Strings are to be freed. */
 struct phrase format_watts(double watts);
 struct phrase format_share(const struct board *board, const struct row *row);
 /* In a tree, the line that heads the kind if the row at @index is its first; else NULL. */
 char *describe_kind(const struct board *board, size_t index);
 char *describe_total(const struct board *board);
+/* What the figures are of. */
+char *describe_scope(const struct board *board);
 /* Its flags, its CPUs, and the programs in it. Raw bytes. */
 char *describe_workload(const struct board *board, const struct row *row);
 

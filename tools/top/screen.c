@@ -124,6 +124,10 @@ static void put_row(const struct board *board, struct layout layout, int y, cons
 	attr_set(A_NORMAL, pair, NULL);
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
 		x = put_right(y, x, 7, format_watts(row->packages[p].watts).text);
+	if (board->whole) {
+		x = put_right(y, x, 6, format_watts(row->shares.package).text);
+		x = put_right(y, x, 6, format_watts(row->shares.dram).text);
+	}
 	x = put_right(y, x, 6, format_share(board, row).text);
 	x = put_right(y, x, 8, format_energy(row->joules).text);
 	if (layout.history)
@@ -143,6 +147,8 @@ static struct layout put_titles(const struct board *board, int y)
 
 		x = put_right(y, x, 7, title);
 	}
+	if (board->whole)
+		x = put_right(y, put_right(y, x, 6, "+PKG"), 6, "+DRAM");
 	x = put_right(y, x, 6, "SHARE");
 	x = put_right(y, x, 8, "ENERGY");
 	if (COLS - x >= HISTORY_COLUMNS) {
@@ -176,6 +182,7 @@ static void draw(const struct board *board)
 	size_t page = page_size(), hidden = board->nr_shown > page ? board->nr_shown - page : 0;
 
 	char *total __free(malloc) = describe_total(board), *keys __free(malloc) = NULL;
+	char *scope __free(malloc) = describe_scope(board);
 	struct layout layout;
 	int y = HEAD_LINES;
 	size_t end;
@@ -187,7 +194,7 @@ static void draw(const struct board *board)
 		first_shown = hidden;
 	erase();
 	attr_set(A_NORMAL, 0, NULL);
-	put_cell(0, 0, COLS, "aet top - " CORE_ONLY);
+	put_cell(0, put_cell(0, 0, 9, "aet top -") - 1, COLS - 10, scope);
 	attr_set(A_BOLD, 0, NULL);
 	put_cell(1, 0, COLS, total);
 	attr_set(A_BOLD | A_REVERSE, PAIR_ALARM, NULL);

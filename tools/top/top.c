@@ -23,6 +23,8 @@ static const char help[] =
 	"  -b, --batch           print every row, as is done without a terminal\n"
 	"  -s, --sort KEY        power (default), energy or name\n"
 	"      --per-socket      a column for each package\n"
+	"  -w, --whole           shares of the rest of the package and of DRAM too, as the\n"
+	"                        screen has wherever RAPL can be read\n"
 	"  -t, --tree            the workloads of each kind together\n"
 	"  -f, --filter PATTERN  only those whose NAME or KIND:NAME matches\n"
 	"  -j, --json            a line of JSON for each update\n"
@@ -66,6 +68,7 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 		{ "batch", no_argument, NULL, 'b' },
 		{ "sort", required_argument, NULL, 's' },
 		{ "per-socket", no_argument, NULL, 'P' },
+		{ "whole", no_argument, NULL, 'w' },
 		{ "tree", no_argument, NULL, 't' },
 		{ "filter", required_argument, NULL, 'f' },
 		{ "json", no_argument, NULL, 'j' },
@@ -78,7 +81,7 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 	bool plain = false, json = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "d:n:bs:jx:tf:", options, help)) != -1) {
+	while ((option = next_option(argc, argv, "d:n:bs:jx:wtf:", options, help)) != -1) {
 		if (option == 'd')
 			pace.delay_ns = parse_delay(optarg);
 		if (option == 'n')
@@ -89,6 +92,7 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 			pace.batch.separator = csv_parse_separator(optarg);
 		if (option == 'f')
 			board->filter = optarg;
+		board->whole |= option == 'w';
 		board->tree |= option == 't';
 		plain |= option == 'b';
 		json |= option == 'j';
@@ -119,6 +123,8 @@ static void sample(struct board *board)
 	if (!board->last)
 		must(aet_topology_read(snapshot, &board->topology));
 	board_update(board, snapshot);
+	if (board->whole)
+		board_add_shares(board);
 }
 
 static void run_batch(struct board *board, struct pace pace)
@@ -151,6 +157,10 @@ int top_main(int argc, char **argv)
 	struct pace pace = parse_options(&board, argc, argv);
 
 	board.aet = open_context();
+	if (!pace.batch.write) {
+		zones_read(&board.mark);
+		board.whole |= board.mark.nr_counters > 0;
+	}
 	sample(&board);
 	if (aet_snapshot_find_event(board.last, AET_ENERGY_EVENT) < 0)
 		die("this machine counts no " AET_ENERGY_EVENT "; see 'aet list events'");

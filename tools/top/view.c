@@ -52,6 +52,34 @@ char *describe_total(const struct board *board)
 	return text;
 }
 
+char *describe_scope(const struct board *board)
+{
+	const struct {
+		const char *name;
+		double watts;
+	} totals[] = {
+		{ "rest of package", board->shares.package }, { "DRAM", board->shares.dram },
+		{ "platform", board->platform_watts }, { "wall", board->wall_watts },
+	};
+	size_t length;
+	char *text;
+	FILE *out;
+
+	if (!board->whole)
+		return xstrdup(CORE_ONLY);
+	if (isnan(board->shares.package))
+		return xasprintf("core energy only: %s", zones_explain_absence());
+	out = open_text(&text, &length);
+	fputs("WATTS is measured in the cores", out);
+	for (size_t i = 0; i < ARRAY_SIZE(totals); i++) {
+		if (!isnan(totals[i].watts))
+			fprintf(out, "%s %s %.1f W", i == 0 ? "; shared out:" : i == 1 ? "," : ";",
+				totals[i].name, totals[i].watts);
+	}
+	fclose(out);
+	return text;
+}
+
 char *describe_kind(const struct board *board, size_t index)
 {
 	const char *kind = board->shown[index]->workload->kind;
@@ -106,7 +134,7 @@ char *describe_workload(const struct board *board, const struct row *row)
 		fprintf(out, "%s: ", row->workload->kind);
 	if (row->flags)
 		fprintf(out, "[%s] ", format_flags(row->flags, ",").text);
-	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID) {
+	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID && row->id != IDLE_ROW_ID) {
 		int count = aet_group_tasks(board->aet, row->path, &tids.all);
 
 		tids.count = count > 0 ? count : 0;

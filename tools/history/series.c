@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Counters for Prometheus, which last through reboots.
+ *
+ * increase() cannot see what a series had at its first scrape, and for a short job that is
+ * all. So a new one reads zero for a while. Its clock is the time that has been recorded,
+ * in milliseconds, which never goes back.
+ */
+#include "sql.h"
+
+#define ZERO_MS	(2 * MINUTE * 1000)
+/* After its last use. If it comes back it starts at zero, as any counter may. */
+#define KEPT_MS	(6 * HOUR * 1000)
+
+#define CLOCK	"(SELECT clock FROM totals)"
+
+void series_advance(struct history *history, const struct entry *entry)
+{
+	sql_run(history, "DELETE FROM series WHERE used < " CLOCK " - ?", NUMBER(KEPT_MS));
+	sql_run(history, "UPDATE totals SET clock = clock + ?, platform = platform + ?,"
+			 " wall = wall + ?", NUMBER((entry->end - entry->start) / NSEC_PER_MSEC),
+		NUMBER(entry->meters.platform), NUMBER(entry->meters.wall));
+}
+
+void series_add(struct history *history, const struct use *use, __s64 workload)
+{
+	sql_run(history, "INSERT INTO series VALUES (?, ?, ?, ?, ?, ?, ?, ?, " CLOCK ", " CLOCK ")"
+			 " ON CONFLICT DO UPDATE SET shared = excluded.shared,"
+			 " used = excluded.used, " ADD_ENERGY,
+		NUMBER(workload), TEXT(use->workload->cgroup), TEXT(use->workload->pod),
+		TEXT(use->workload->container), ENERGY(use->energy), NUMBER(use->workload->shared));
+}
+
+/* Unless it has shown its counts, which can then not be taken back. */
+void series_rename(struct history *history, const struct use *use, __s64 former, __s64 workload)
+{
+	sql_run(history, "UPDATE OR IGNORE series SET workload = ?, pod = ?, container = ?,"
+			 " born = " CLOCK " WHERE workload = ? AND cgroup = ?"
+			 " AND born > " CLOCK " - ?",
+		NUMBER(workload), TEXT(use->workload->pod), TEXT(use->workload->container),
+		NUMBER(former), TEXT(use->workload->cgroup), NUMBER(ZERO_MS));
+}
+
+struct totals history_totals(struct history *history)
+{
+	sqlite3_stmt *row = sql_start(history, "SELECT platform, wall, realtime FROM totals, mark",
+				      NUMBER(0));
+	struct totals totals = {};
+
+	while (sql_next(history, row))
+		totals = (struct totals){
+			{ sql_number(row, 0), sql_number(row, 1) }, sql_number(row, 2)
+		};
+	return totals;
+}
+
+void history_each_series(struct history *history,
+			 void (*take)(void *context, const struct aet_workload *workload,
+				      struct energy energy),
+			 void *context)
+{
+	sqlite3_stmt *row = sql_start(history,
+		"SELECT kind, name, cgroup, user, namespace, pod, container, shared,"
+		" born <= " CLOCK " - ?, core, package, dram"
+		" FROM series JOIN workload ON id = workload", NUMBER(ZERO_MS));
+
+	while (sql_next(history, row)) {
+		struct aet_workload workload = {
+			sizeof(workload), sql_text(row, 0), sql_text(row, 1), sql_text(row, 2),
+			sql_text(row, 3), sql_text(row, 4), sql_text(row, 5), sql_text(row, 6),
+			sql_number(row, 7),
+		};
+
+		take(context, &workload,
+		     sql_number(row, 8) ? sql_energy(row, 9) : (struct energy){});
+	}
+}
