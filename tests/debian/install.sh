@@ -53,9 +53,9 @@ test_examples()
 	local program
 
 	# shellcheck disable=SC2046 # one flag a word
-	cc packages/example.c -o /tmp/shared $(pkg-config --cflags --libs libaet)
+	gcc-12 packages/example.c -o /tmp/shared $(pkg-config --cflags --libs libaet)
 	# shellcheck disable=SC2046
-	cc -static packages/example.c -o /tmp/static $(pkg-config --static --cflags --libs libaet)
+	gcc-12 -static packages/example.c -o /tmp/static $(pkg-config --static --cflags --libs libaet)
 	for program in /tmp/shared /tmp/static; do
 		$program >/tmp/said
 		expect_match "$(xargs </tmp/said)" '^job .* in 1 run\(s\).* step .* in 3 run\(s\)'

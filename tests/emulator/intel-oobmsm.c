@@ -339,7 +339,8 @@ static void fill_rapl(Oobmsm *s)
 
 	stq_le_p(s->mem + OOBMSM_TPMI + 16,
 		 1 << 8 | OOBMSM_DOMAINS * OOBMSM_DOMAIN_SIZE / 4 << 16 | 3ULL << 32);
-	stq_le_p(s->mem + OOBMSM_TPMI_CONTROL + 8, 1);
+	/* The mailbox's answer: enabled. */
+	stl_le_p(s->mem + OOBMSM_TPMI_CONTROL + 12, 1);
 	for (int n = 0; n < OOBMSM_DOMAINS; n++) {
 		uint64_t *domain = (uint64_t *)(s->mem + OOBMSM_TPMI_RAPL + n * OOBMSM_DOMAIN_SIZE);
 

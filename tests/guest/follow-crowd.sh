@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash disable=SC2016
 # guest: --with aet --machine small --icount --timeout 900
-# kernels: 6.12
-# more-kernels: intree
+# kernels:
+# more-kernels: 6.12 intree
 #
 # aet follow with more workloads than its 48 RMIDs.
 # shellcheck source=tests/rootfs/follow.sh

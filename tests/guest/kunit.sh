@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # guest: --with kunit --machine no-aet --append log_buf_len=2M --append mem=512M
-# kernels: debug
-# more-kernels:
+# kernels: kunit
+# more-kernels: debug
 #
 # Run the KUnit suites, and pass on each case's result.
 # shellcheck source=tests/rootfs/lib.sh

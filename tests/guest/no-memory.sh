@@ -2,8 +2,8 @@
 # shellcheck shell=dash
 # guest: --machine tiny --icount --timeout 600
 # long
-# kernels: debug
-# more-kernels:
+# kernels:
+# more-kernels: debug
 #
 # Fail in turn each allocation that is made by the module or on its behalf.
 # shellcheck source=tests/rootfs/lib.sh

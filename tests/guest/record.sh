@@ -2,7 +2,7 @@
 # shellcheck shell=dash disable=SC2016
 # guest: --with aet --icount --machine small --timeout 600
 # kernels: 6.12
-# more-kernels: 6.1 7.3
+# more-kernels: 6.1
 #
 # The history, on a machine without RAPL: whatever happens, a joule is in it once.
 # shellcheck source=tests/rootfs/history.sh

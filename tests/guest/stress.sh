@@ -2,8 +2,8 @@
 # shellcheck shell=dash
 # guest: --machine one-cache --parallel --timeout 400
 # long
-# kernels: debug
-# more-kernels: 6.1 7.3
+# kernels: 6.12
+# more-kernels: debug 6.1 7.3
 #
 # Usage: stress.sh [SECONDS [SEED]]
 # shellcheck source=tests/rootfs/lib.sh
