@@ -106,7 +106,7 @@ test_install()
 	systemd-run -q --unit early $(load_of early)
 	dpkg -i aet_*.deb
 	expect "$(systemctl is-active aet-follow aet-record | xargs)" 'active active'
-	aet-load load root/intel-aet.ko
+	usr/sbin/aet-load load root/intel-aet.ko
 	expect_ready early
 }
 

@@ -336,6 +336,7 @@ static void fill_rapl(Oobmsm *s)
 {
 	static const uint8_t types[OOBMSM_DOMAINS] = { 2, 4, 1 };
 	const uint64_t unit = 1, energy = 7, info = 10;
+	const uint64_t present = BIT(unit) | BIT(energy) | BIT(info);
 
 	stq_le_p(s->mem + OOBMSM_TPMI + 16,
 		 1 << 8 | OOBMSM_DOMAINS * OOBMSM_DOMAIN_SIZE / 4 << 16 | 3ULL << 32);
@@ -344,7 +345,7 @@ static void fill_rapl(Oobmsm *s)
 	for (int n = 0; n < OOBMSM_DOMAINS; n++) {
 		uint64_t *domain = (uint64_t *)(s->mem + OOBMSM_TPMI_RAPL + n * OOBMSM_DOMAIN_SIZE);
 
-		domain[0] = 1 | types[n] << 8 | 1 << 16 | (BIT(unit) | BIT(energy) | BIT(info)) << 32;
+		domain[0] = 1 | types[n] << 8 | 1 << 16 | present << 32;
 		domain[unit] = 3 | RAPL_BITS << 6 | 10 << 12;
 		/* Linux drops a domain that has counted nothing. */
 		domain[energy] = 1;

@@ -41,6 +41,7 @@ test_kill_9_at_random_points_loses_and_repeats_nothing()
 
 	start_from_zero
 	follow
+	# shellcheck disable=SC2013 # one number a line
 	for delay in $(awk 'BEGIN { srand(1); for (i = 0; i < 25; i++) print int(rand() * 40000) }'); do
 		run_in "/job-$delay" 1 5
 		mkdir -p /var/lib

@@ -96,9 +96,10 @@ test_a_zone_that_goes_and_comes_is_named()
 	before=$(reported package_share)
 	run_in /meanwhile 0 100
 	expect "$(reported package_share)" "$before" 'without zones'
+	charge no
 	load_rapl
-	aet record --now
 	expect "$(reported package_share)" "$before" 'as they come back'
+	charge yes
 	run_in /after 0 100
 	expect_between "$(reported package_share -f /after)" 1 1e7 'after that'
 	expect_gap no-rapl

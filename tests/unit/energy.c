@@ -54,7 +54,9 @@ static struct aet_snapshot *snapshot_of(const struct machine *machine, bool avai
 
 static struct mark mark_of(const struct machine *machine, int dies)
 {
-	struct mark mark = { "boot", "e", machine->uptime, machine->uptime + 2, lrand48() % 2, NULL, 0 };
+	struct mark mark = {
+		"boot", "e", machine->uptime, machine->uptime + 2, lrand48() % 2, NULL, 0
+	};
 
 	for (int die = 0; die < dies; die++)
 		mark_add(&mark, (struct counter){
@@ -65,7 +67,9 @@ static struct mark mark_of(const struct machine *machine, int dies)
 	mark_add(&mark, (struct counter){ COUNTER_IDLE_TIME, 0, 0, machine->idle_ticks, 0 });
 	for (int id = 1; id < GROUPS; id++) {
 		if (lrand48() % 4)
-			mark_add(&mark, (struct counter){ COUNTER_TRAFFIC, 0, id, machine->bytes[id], 0 });
+			mark_add(&mark, (struct counter){
+				COUNTER_TRAFFIC, 0, id, machine->bytes[id], 0
+			});
 	}
 	return mark;
 }
@@ -159,7 +163,7 @@ static void an_epoch_that_comes_back_is_not_counted_again(void **state)
 	advance(&machine);
 	add_step(&first, &mark, &machine, DIES, true);
 	assert_true(first.core > 0);
-	strcpy(mark.epoch, "another");
+	*mark.epoch = 'x';
 	add_step(&again, &mark, &machine, DIES, true);
 	assert_int_equal(again.core, 0);
 }

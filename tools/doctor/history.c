@@ -12,9 +12,9 @@ void check_zones(void)
 	for (size_t i = 0; i < mark.nr_counters; i++)
 		counts[mark.counters[i].kind]++;
 	if (counts[COUNTER_PACKAGE])
-		verdict(GOOD, "RAPL", "%zu package, %zu DRAM and %zu platform zone(s); %s power meter",
+		verdict(GOOD, "RAPL", "%zu package, %zu DRAM and %zu platform zone(s); %s meter",
 			counts[COUNTER_PACKAGE], counts[COUNTER_DRAM], counts[COUNTER_PLATFORM],
-			counts[COUNTER_WALL] ? "a" : "no");
+			counts[COUNTER_WALL] ? "a power" : "no power");
 	else
 		verdict(GOOD, "RAPL", "core energy only: %s", zones_explain_absence());
 }

@@ -7,7 +7,7 @@
 
 bool apportion(__u64 total, const __u64 *weights, __u64 *parts, size_t count)
 {
-	unsigned __int128 all = 0, so_far = 0;
+	__uint128_t all = 0, so_far = 0;
 	__u64 given = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -44,7 +44,7 @@ static __u64 share(const struct mark *before, const struct mark *after, int pack
 {
 	__u64 time = ticks(before, after, COUNTER_TIME, package);
 	__u64 idle_time = MIN(ticks(before, after, COUNTER_IDLE_TIME, package), time);
-	__u64 idle = time ? (unsigned __int128)energy * idle_time / time : 0;
+	__u64 idle = time ? (__uint128_t)energy * idle_time / time : 0;
 
 	return apportion(energy - idle, weights, weights, count) ? idle : energy;
 }

@@ -21,7 +21,7 @@ struct stepper {
 
 static __u64 to_microjoules(const struct stepper *stepper, __u64 count)
 {
-	return (unsigned __int128)count * MICRO >>
+	return (__uint128_t)count * MICRO >>
 	       stepper->step->snapshot->events[stepper->event].fraction_bits;
 }
 
@@ -186,10 +186,12 @@ static void forget_lenders_traffic(struct mark *mark, const struct aet_snapshot 
 	mark_sort(mark);
 	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
 		struct counter *traffic = mark_find(mark, COUNTER_TRAFFIC, 0, group->lender);
+		struct counter *last = mark->counters + mark->nr_counters - 1;
 
-		if (traffic)
-			memmove(traffic, traffic + 1,
-				(mark->counters + --mark->nr_counters - traffic) * sizeof(*traffic));
+		if (!traffic)
+			continue;
+		memmove(traffic, traffic + 1, (last - traffic) * sizeof(*traffic));
+		mark->nr_counters--;
 	}
 }
 

@@ -92,7 +92,7 @@ static void write_samples(FILE *out, const struct samples *samples, bool with_sh
 	} metrics[] = {
 		{ PREFIX "core_energy_joules_total", "Measured: the energy of a workload's cores",
 		  offsetof(struct energy, core) },
-		{ PREFIX "package_share_joules_total", "Shared out: the packages beside their cores",
+		{ PREFIX "package_share_joules_total", "Shared out: the rest of the packages",
 		  offsetof(struct energy, package) },
 		{ PREFIX "dram_share_joules_total", "Shared out: the memory's energy, by traffic",
 		  offsetof(struct energy, dram) },
@@ -101,8 +101,10 @@ static void write_samples(FILE *out, const struct samples *samples, bool with_sh
 	for (size_t m = 0; m < (with_shares ? ARRAY_SIZE(metrics) : 1); m++) {
 		metrics_declare(out, metrics[m].name, "counter", metrics[m].help);
 		for (size_t i = 0; i < samples->count; i++) {
-			fprintf(out, "%s{%s}", metrics[m].name, samples->all[i].labels);
-			put_micro(out, *(__u64 *)((char *)&samples->all[i].energy + metrics[m].offset));
+			const struct sample *sample = &samples->all[i];
+
+			fprintf(out, "%s{%s}", metrics[m].name, sample->labels);
+			put_micro(out, *(__u64 *)((char *)&sample->energy + metrics[m].offset));
 		}
 	}
 	metrics_declare(out, PREFIX "shared", "gauge",

@@ -294,7 +294,7 @@ const char *kind_name(enum kind kind)
 /* A tenant chooses its containers' names, and must not pass one off as another's. */
 static void put_tenant_first(struct identity *identity, const char *name, int length)
 {
-	snprintf(identity->name, sizeof(identity->name), "%.200s/%.*s", identity->user, length, name);
+	SET(identity->name, "%.200s/%.*s", identity->user, length, name);
 }
 
 bool identity_guess(struct identity *identity, const struct ancestor *workload, const char *cgroup)
@@ -330,7 +330,8 @@ bool identity_look_up(struct identity *identity, const struct ancestor *workload
 
 	if (workload->tenant) {
 		name_user(identity, workload->tenant);
-		put_tenant_first(identity, found ? identity->container : container_id_in(query.name),
+		put_tenant_first(identity,
+				 found ? identity->container : container_id_in(query.name),
 				 found ? NAME_SIZE - 1 : SHORT_ID_LENGTH);
 	}
 	return found;

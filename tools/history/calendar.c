@@ -32,8 +32,9 @@ __s64 local_day_start(__s64 time, int days)
 
 static bool find_day(struct history *history, __s64 time, struct day *day)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT start, end, grain FROM day WHERE start <= ?"
-					       " ORDER BY start DESC LIMIT 1", NUMBER(time));
+	sqlite3_stmt *row = sql_start(history, "SELECT start, end, grain FROM day\n"
+					       "WHERE start <= ? ORDER BY start DESC LIMIT 1",
+				      NUMBER(time));
 
 	*day = (struct day){ LLONG_MIN, LLONG_MIN, MINUTE };
 	while (sql_next(history, row))
@@ -90,11 +91,12 @@ static void coarsen(struct history *history, struct day day)
 {
 	for (__s64 start, end = day.start; end < day.end && !history->error;) {
 		day_find_row(day, end, &start, &end);
-		sql_run(history, "INSERT INTO usage SELECT ?1, workload, core, package, dram, flags"
-				 " FROM usage WHERE start > ?1 AND start < ?2" OR_ADD_USAGE,
+		sql_run(history, "INSERT INTO usage\n"
+				 "SELECT ?1, workload, core, package, dram, flags\n"
+				 "FROM usage WHERE start > ?1 AND start < ?2" OR_ADD_USAGE,
 			NUMBER(start), NUMBER(end));
-		sql_run(history, "INSERT INTO meters SELECT ?1, platform, wall FROM meters"
-				 " WHERE start > ?1 AND start < ?2" OR_ADD_METERS,
+		sql_run(history, "INSERT INTO meters SELECT ?1, platform, wall FROM meters\n"
+				 "WHERE start > ?1 AND start < ?2" OR_ADD_METERS,
 			NUMBER(start), NUMBER(end));
 		remove_rows(history, start, end);
 	}
@@ -105,14 +107,15 @@ static void coarsen(struct history *history, struct day day)
 /* The start of the oldest of the last @count days. 0 if there are not so many. */
 static __s64 oldest_of(struct history *history, __s64 today, int count)
 {
-	return sql_run(history, "SELECT start FROM day WHERE start <= ? ORDER BY start DESC"
-				" LIMIT 1 OFFSET ?", NUMBER(today), NUMBER(count - 1));
+	return sql_run(history, "SELECT start FROM day WHERE start <= ? ORDER BY start DESC\n"
+				"LIMIT 1 OFFSET ?", NUMBER(today), NUMBER(count - 1));
 }
 
 /* One day at most, which keeps a transaction small. */
 static void coarsen_one(struct history *history, __s64 before, int grain)
 {
-	__s64 start = sql_run(history, "SELECT max(start) + 1 FROM day WHERE start < ? AND grain < ?",
+	__s64 start = sql_run(history, "SELECT max(start) + 1 FROM day\n"
+				       "WHERE start < ? AND grain < ?",
 			      NUMBER(before), NUMBER(grain));
 	struct day day;
 
@@ -129,8 +132,8 @@ void history_roll_up(struct history *history, __s64 today)
 	if (kept && sql_run(history, "DELETE FROM day WHERE start < ? RETURNING 1", NUMBER(kept))) {
 		remove_rows(history, LLONG_MIN, kept);
 		sql_run(history, "DELETE FROM gap WHERE end < ?", NUMBER(kept));
-		sql_run(history, "DELETE FROM workload WHERE last_day < ?"
-				 " AND id NOT IN (SELECT workload FROM series)", NUMBER(kept));
+		sql_run(history, "DELETE FROM workload WHERE last_day < ?\n"
+				 "AND id NOT IN (SELECT workload FROM series)", NUMBER(kept));
 	}
 	coarsen_one(history, oldest_of(history, today, DAYS_BY_HOUR), DAY);
 	coarsen_one(history, oldest_of(history, today, DAYS_BY_MINUTE), HOUR);

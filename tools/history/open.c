@@ -17,22 +17,22 @@ static const char schema[] =
 	"BEGIN;"
 	"PRAGMA application_id = " STRING(APPLICATION) ";"
 	"PRAGMA user_version = " STRING(VERSION) ";"
-	"CREATE TABLE workload (id INTEGER PRIMARY KEY, kind TEXT, name TEXT, user TEXT,"
-	" namespace TEXT, first_day INTEGER, last_day INTEGER);"
+	"CREATE TABLE workload (id INTEGER PRIMARY KEY, kind TEXT, name TEXT, user TEXT,\n"
+	"namespace TEXT, first_day INTEGER, last_day INTEGER);"
 	"CREATE INDEX workload_by_name ON workload (name);"
-	"CREATE TABLE usage (start INTEGER, workload INTEGER, core INTEGER, package INTEGER,"
-	" dram INTEGER, flags INTEGER, PRIMARY KEY (start, workload)) WITHOUT ROWID;"
+	"CREATE TABLE usage (start INTEGER, workload INTEGER, core INTEGER, package INTEGER,\n"
+	"dram INTEGER, flags INTEGER, PRIMARY KEY (start, workload)) WITHOUT ROWID;"
 	"CREATE TABLE meters (start INTEGER PRIMARY KEY, platform INTEGER, wall INTEGER);"
 	"CREATE TABLE day (start INTEGER PRIMARY KEY, end INTEGER, grain INTEGER);"
 	"CREATE TABLE gap (cause TEXT, start INTEGER, end INTEGER);"
 	"CREATE INDEX gap_by_end ON gap (end);"
-	"CREATE TABLE series (workload INTEGER, cgroup TEXT, pod TEXT, container TEXT,"
-	" core INTEGER, package INTEGER, dram INTEGER, shared INTEGER, born INTEGER, used INTEGER,"
-	" PRIMARY KEY (workload, cgroup)) WITHOUT ROWID;"
+	"CREATE TABLE series (workload INTEGER, cgroup TEXT, pod TEXT, container TEXT,\n"
+	"core INTEGER, package INTEGER, dram INTEGER, shared INTEGER, born INTEGER, used INTEGER,\n"
+	"PRIMARY KEY (workload, cgroup)) WITHOUT ROWID;"
 	"CREATE TABLE totals (clock INTEGER, platform INTEGER, wall INTEGER);"
 	"INSERT INTO totals VALUES (0, 0, 0);"
-	"CREATE TABLE mark (boot TEXT, epoch TEXT, uptime INTEGER, realtime INTEGER,"
-	" following INTEGER, orderly INTEGER);"
+	"CREATE TABLE mark (boot TEXT, epoch TEXT, uptime INTEGER, realtime INTEGER,\n"
+	"following INTEGER, orderly INTEGER);"
 	"CREATE TABLE counter (kind INTEGER, package INTEGER, id INTEGER, value INTEGER);"
 	"COMMIT;";
 
@@ -66,7 +66,7 @@ static bool open_file(struct history *history, const char *path, int flags)
 	if (sql_run(history, "PRAGMA application_id", NUMBER(0)) != APPLICATION)
 		refuse(history, "is not a history of aet's", "move it aside, or name another");
 	else if (sql_run(history, "PRAGMA user_version", NUMBER(0)) != VERSION)
-		refuse(history, "is from a newer aet", "install that again, or move the file aside");
+		refuse(history, "is from a newer aet", "install that again, or move it aside");
 	return false;
 }
 

@@ -9,8 +9,9 @@ void history_scan(struct history *history, __s64 since, __s64 until,
 		  void (*take)(void *context, const struct usage *rows, size_t count),
 		  void *context)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT * FROM usage WHERE start >= ? AND start < ?"
-					       " ORDER BY start", NUMBER(since), NUMBER(until));
+	sqlite3_stmt *row = sql_start(history, "SELECT * FROM usage\n"
+					       "WHERE start >= ? AND start < ? ORDER BY start",
+				      NUMBER(since), NUMBER(until));
 	size_t count = 0, room = 0;
 
 	struct usage *rows __free(malloc) = NULL;
@@ -35,8 +36,8 @@ void history_scan(struct history *history, __s64 since, __s64 until,
 
 struct aet_workload *history_workload(struct history *history, __s64 id)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT kind, name, user, namespace FROM workload"
-					       " WHERE id = ?", NUMBER(id));
+	sqlite3_stmt *row = sql_start(history, "SELECT kind, name, user, namespace FROM workload\n"
+					       "WHERE id = ?", NUMBER(id));
 	struct aet_workload found = workload_named("system", "(unknown)"), *copy;
 
 	if (sql_next(history, row)) {
@@ -52,8 +53,8 @@ struct aet_workload *history_workload(struct history *history, __s64 id)
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until)
 {
 	sqlite3_stmt *row = name ?
-		sql_start(history, "SELECT min(start), max(end) FROM workload, day WHERE name = ?"
-				   " AND start IN (first_day, last_day)", TEXT(name)) :
+		sql_start(history, "SELECT min(start), max(end) FROM workload, day WHERE name = ?\n"
+				   "AND start IN (first_day, last_day)", TEXT(name)) :
 		sql_start(history, "SELECT min(start), max(end) FROM day", NUMBER(0));
 
 	while (sql_next(history, row)) {
@@ -75,8 +76,8 @@ int history_grain(struct history *history, __s64 since, __s64 until)
 
 struct meters history_meters(struct history *history, __s64 since, __s64 until)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT sum(platform), sum(wall) FROM meters"
-					       " WHERE start >= ? AND start < ?",
+	sqlite3_stmt *row = sql_start(history, "SELECT sum(platform), sum(wall) FROM meters\n"
+					       "WHERE start >= ? AND start < ?",
 				      NUMBER(since), NUMBER(until));
 	struct meters meters = {};
 
@@ -87,9 +88,10 @@ struct meters history_meters(struct history *history, __s64 since, __s64 until)
 
 size_t history_gaps(struct history *history, __s64 since, __s64 until, struct gap **gaps)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT cause, max(start, ?1), min(end, ?2) FROM gap"
-					       " WHERE max(end, start + 1) > ?1 AND start < ?2"
-					       " ORDER BY start, end", NUMBER(since), NUMBER(until));
+	sqlite3_stmt *row = sql_start(history, "SELECT cause, max(start, ?1), min(end, ?2)\n"
+					       "FROM gap WHERE max(end, start + 1) > ?1\n"
+					       "AND start < ?2 ORDER BY start, end",
+				      NUMBER(since), NUMBER(until));
 	size_t count = 0;
 
 	*gaps = NULL;

@@ -17,26 +17,29 @@
 void series_advance(struct history *history, const struct entry *entry)
 {
 	sql_run(history, "DELETE FROM series WHERE used < " CLOCK " - ?", NUMBER(KEPT_MS));
-	sql_run(history, "UPDATE totals SET clock = clock + ?, platform = platform + ?,"
-			 " wall = wall + ?", NUMBER((entry->end - entry->start) / NSEC_PER_MSEC),
+	sql_run(history, "UPDATE totals SET clock = clock + ?, platform = platform + ?,\n"
+			 "wall = wall + ?", NUMBER((entry->end - entry->start) / NSEC_PER_MSEC),
 		NUMBER(entry->meters.platform), NUMBER(entry->meters.wall));
 }
 
 void series_add(struct history *history, const struct use *use, __s64 workload)
 {
-	sql_run(history, "INSERT INTO series VALUES (?, ?, ?, ?, ?, ?, ?, ?, " CLOCK ", " CLOCK ")"
-			 " ON CONFLICT DO UPDATE SET shared = excluded.shared,"
-			 " used = excluded.used, " ADD_ENERGY,
+	sql_run(history, "INSERT INTO series\n"
+			 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, " CLOCK ", " CLOCK ")\n"
+			 "ON CONFLICT DO UPDATE SET shared = excluded.shared,\n"
+			 "used = excluded.used, " ADD_ENERGY,
 		NUMBER(workload), TEXT(use->workload->cgroup), TEXT(use->workload->pod),
-		TEXT(use->workload->container), ENERGY(use->energy), NUMBER(use->workload->shared));
+		TEXT(use->workload->container), NUMBER(use->energy.core),
+		NUMBER(use->energy.package), NUMBER(use->energy.dram),
+		NUMBER(use->workload->shared));
 }
 
 /* Unless it has shown its counts, which can then not be taken back. */
 void series_rename(struct history *history, const struct use *use, __s64 former, __s64 workload)
 {
-	sql_run(history, "UPDATE OR IGNORE series SET workload = ?, pod = ?, container = ?,"
-			 " born = " CLOCK " WHERE workload = ? AND cgroup = ?"
-			 " AND born > " CLOCK " - ?",
+	sql_run(history, "UPDATE OR IGNORE series SET workload = ?, pod = ?, container = ?,\n"
+			 "born = " CLOCK " WHERE workload = ? AND cgroup = ?\n"
+			 "AND born > " CLOCK " - ?",
 		NUMBER(workload), TEXT(use->workload->pod), TEXT(use->workload->container),
 		NUMBER(former), TEXT(use->workload->cgroup), NUMBER(ZERO_MS));
 }
@@ -60,9 +63,9 @@ void history_each_series(struct history *history,
 			 void *context)
 {
 	sqlite3_stmt *row = sql_start(history,
-		"SELECT kind, name, cgroup, user, namespace, pod, container, shared,"
-		" born <= " CLOCK " - ?, core, package, dram"
-		" FROM series JOIN workload ON id = workload", NUMBER(ZERO_MS));
+		"SELECT kind, name, cgroup, user, namespace, pod, container, shared,\n"
+		"born <= " CLOCK " - ?, core, package, dram\n"
+		"FROM series JOIN workload ON id = workload", NUMBER(ZERO_MS));
 
 	while (sql_next(history, row)) {
 		struct aet_workload workload = {

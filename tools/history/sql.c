@@ -17,6 +17,8 @@ void sql_fail(struct history *history)
 	if (history->error)
 		return;
 	history->refused = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR;
+	if (code == SQLITE_CANTOPEN && error)
+		cause = strerror(error);
 	if (history->refused)
 		cure = "move it and its -wal file aside, and restore a copy or begin anew";
 	else if (code == SQLITE_BUSY)
@@ -28,12 +30,12 @@ void sql_fail(struct history *history)
 	else if (error == EACCES || code == SQLITE_READONLY)
 		cure = "use sudo, or join the group " HISTORY_GROUP;
 	history->error = xasprintf("the history %s %s: %s; %s", history->path,
-				   history->refused ? "is damaged" : "cannot be used",
-				   code == SQLITE_CANTOPEN && error ? strerror(error) : cause, cure);
+				   history->refused ? "is damaged" : "cannot be used", cause, cure);
 }
 
 static sqlite3_stmt *prepare(struct history *history, const char *text)
 {
+	struct statement *kept;
 	sqlite3_stmt *prepared;
 
 	for (size_t i = 0; i < history->nr_statements; i++) {
@@ -44,8 +46,8 @@ static sqlite3_stmt *prepare(struct history *history, const char *text)
 		sql_fail(history);
 		return NULL;
 	}
-	*(struct statement *)append(&history->statements, &history->nr_statements,
-				    sizeof(struct statement)) = (struct statement){ text, prepared };
+	kept = append(&history->statements, &history->nr_statements, sizeof(*kept));
+	*kept = (struct statement){ text, prepared };
 	return prepared;
 }
 
@@ -75,8 +77,9 @@ bool sql_next(struct history *history, sqlite3_stmt *statement)
 	return false;
 }
 
-__s64 sql_finish(struct history *history, sqlite3_stmt *statement)
+__s64 sql_run_with(struct history *history, const char *text, const struct sql_value *values)
 {
+	sqlite3_stmt *statement = sql_bind(history, text, values);
 	__s64 first;
 
 	if (!sql_next(history, statement))

@@ -15,13 +15,12 @@ struct sql_value {
 /* A value for each parameter of the statement. NUMBER(0) will do where it has none. */
 #define NUMBER(value)	{ NULL, value }
 #define TEXT(value)	{ value, 0 }
-#define ENERGY(value)	NUMBER((value).core), NUMBER((value).package), NUMBER((value).dram)
 
 /* @text must be a literal, as its statement is kept under its address. */
 #define sql_start(history, text, ...) \
 	sql_bind(history, text, (const struct sql_value[]){ __VA_ARGS__ })
 #define sql_run(history, text, ...) \
-	sql_finish(history, sql_bind(history, text, (const struct sql_value[]){ __VA_ARGS__ }))
+	sql_run_with(history, text, (const struct sql_value[]){ __VA_ARGS__ })
 
 #define ADD_ENERGY	"core = core + excluded.core, package = package + excluded.package, " \
 			"dram = dram + excluded.dram"
@@ -33,7 +32,7 @@ sqlite3_stmt *sql_bind(struct history *history, const char *text, const struct s
 /* Returns whether there is another row. */
 bool sql_next(struct history *history, sqlite3_stmt *statement);
 /* Run it to its end. Returns the first field of its first row, or else 0. */
-__s64 sql_finish(struct history *history, sqlite3_stmt *statement);
+__s64 sql_run_with(struct history *history, const char *text, const struct sql_value *values);
 void sql_script(struct history *history, const char *text);
 void sql_forget_statements(struct history *history);
 /* Take up SQLite's last failure, unless there is an error already. */

@@ -13,10 +13,10 @@ const struct gap_words gap_words[NR_GAP_CAUSES] = {
 	[GAP_UNMOUNTED] = { "unmounted", "nothing was counted: the counters were unmounted" },
 	[GAP_UNSAMPLED] = { "unsampled", "the recorder was not running, so use is spread evenly" },
 	[GAP_CLOCK] = { "clock", "the clock was set across this time; no energy is lost" },
-	[GAP_NO_RAPL] = { "no-rapl", "core energy only: Linux showed no RAPL zones "
-				     "(intel_rapl_tpmi came in 6.5)" },
+	[GAP_NO_RAPL] = { "no-rapl",
+			  "core energy only: Linux showed no RAPL zones (intel_rapl_tpmi)" },
 	[GAP_RAPL_UNREAD] = { "rapl-unread",
-			      "a package has core energy only: its RAPL zone was not read in time" },
+			      "a package has core energy only: RAPL was not read in time" },
 };
 
 /* A time whose energy is dealt evenly to the rows that it touches. */
@@ -47,7 +47,7 @@ static struct span span_of(__u64 start, __u64 end, struct day day)
 	return (struct span){ .start = start, .end = end, .at = start, .day = day };
 }
 
-static __u64 part(const struct span *span, unsigned __int128 total)
+static __u64 part(const struct span *span, __uint128_t total)
 {
 	return total * (span->at - span->start) / (span->end - span->start) -
 	       total * (span->before - span->start) / (span->end - span->start);
@@ -55,8 +55,8 @@ static __u64 part(const struct span *span, unsigned __int128 total)
 
 static __s64 find_workload(struct history *history, const struct aet_workload *workload)
 {
-	return sql_run(history, "SELECT id FROM workload"
-				" WHERE name = ? AND kind = ? AND user = ? AND namespace = ?",
+	return sql_run(history, "SELECT id FROM workload\n"
+				"WHERE name = ? AND kind = ? AND user = ? AND namespace = ?",
 		       TEXT(workload->name), TEXT(workload->kind), TEXT(workload->user),
 		       TEXT(workload->pod_namespace));
 }
@@ -65,16 +65,17 @@ static __s64 get_workload(struct history *history, const struct aet_workload *wo
 			  struct day day)
 {
 	return find_workload(history, workload) ?:
-	       sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5) RETURNING id",
+	       sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5)\n"
+				"RETURNING id",
 		       TEXT(workload->kind), TEXT(workload->name), TEXT(workload->user),
 		       TEXT(workload->pod_namespace), NUMBER(day.start));
 }
 
 static void note_day(struct history *history, __s64 workload, struct day day)
 {
-	sql_run(history, "UPDATE workload SET first_day = min(first_day, ?1),"
-			 " last_day = max(last_day, ?1)"
-			 " WHERE id = ?2 AND ?1 NOT BETWEEN first_day AND last_day",
+	sql_run(history, "UPDATE workload SET first_day = min(first_day, ?1),\n"
+			 "last_day = max(last_day, ?1)\n"
+			 "WHERE id = ?2 AND ?1 NOT BETWEEN first_day AND last_day",
 		NUMBER(day.start), NUMBER(workload));
 }
 
@@ -85,8 +86,8 @@ static void fill_in_name(struct history *history, const struct use *use, __s64 w
 
 	if (!former || former == workload)
 		return;
-	sql_run(history, "INSERT INTO usage SELECT start, ?, core, package, dram, flags FROM usage"
-			 " WHERE start >= ? AND workload = ?" OR_ADD_USAGE,
+	sql_run(history, "INSERT INTO usage SELECT start, ?, core, package, dram, flags\n"
+			 "FROM usage WHERE start >= ? AND workload = ?" OR_ADD_USAGE,
 		NUMBER(workload), NUMBER(since), NUMBER(former));
 	sql_run(history, "DELETE FROM usage WHERE start >= ? AND workload = ?", NUMBER(since),
 		NUMBER(former));
@@ -111,7 +112,8 @@ static void add_use(struct history *history, const struct use *use, struct day t
 			continue;
 		note_day(history, workload, span.day);
 		sql_run(history, "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?)" OR_ADD_USAGE,
-			NUMBER(span.row), NUMBER(workload), ENERGY(energy), NUMBER(use->flags));
+			NUMBER(span.row), NUMBER(workload), NUMBER(energy.core),
+			NUMBER(energy.package), NUMBER(energy.dram), NUMBER(use->flags));
 	}
 	series_add(history, use, workload);
 }
@@ -120,8 +122,8 @@ static void add_gap(struct history *history, const struct gap *gap)
 {
 	const char *cause = gap_words[gap->cause].name;
 
-	if (!sql_run(history, "UPDATE gap SET end = max(end, ?1) WHERE cause = ?2"
-			      " AND end BETWEEN ?3 - ?4 AND ?3 + ?4 RETURNING 1",
+	if (!sql_run(history, "UPDATE gap SET end = max(end, ?1) WHERE cause = ?2\n"
+			      "AND end BETWEEN ?3 - ?4 AND ?3 + ?4 RETURNING 1",
 		     NUMBER(gap->end), TEXT(cause), NUMBER(gap->start), NUMBER(JOIN_SECONDS)))
 		sql_run(history, "INSERT INTO gap VALUES (?, ?, ?)", TEXT(cause),
 			NUMBER(gap->start), NUMBER(gap->end));

@@ -144,7 +144,9 @@ static void serve(struct recorder *recorder, int listener, bool last)
 
 static bool is_mounted(const struct recorder *recorder)
 {
-	char *dir __free(malloc) = xasprintf("%s/info/PERF_PKG_MON", aet_info(recorder->aet)->mount);
+	const char *mount = aet_info(recorder->aet)->mount;
+
+	char *dir __free(malloc) = xasprintf("%s/info/PERF_PKG_MON", mount);
 
 	return recorder->counting && !access(dir, F_OK);
 }

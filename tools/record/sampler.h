@@ -7,7 +7,7 @@
 
 struct sampler {
 	struct mark mark;
-	bool orderly;		/* the recorder that made the mark then stopped, as it was told to */
+	bool orderly;		/* the mark is the last of a recorder that was told to stop */
 	struct known *known;	/* the followed groups' workloads, by id */
 	size_t nr_known;
 };

@@ -41,7 +41,8 @@ static bool matches(const struct aet_workload *workload, enum filter_kind kind, 
 
 	if (kind == FILTER_WORKLOAD)
 		return workload_matches(workload, pattern);
-	return *fields[kind] && (!strcmp(pattern, fields[kind]) || !fnmatch(pattern, fields[kind], 0));
+	return *fields[kind] &&
+	       (!strcmp(pattern, fields[kind]) || !fnmatch(pattern, fields[kind], 0));
 }
 
 static bool is_wanted(const struct request *request, const struct aet_workload *workload)

@@ -127,7 +127,8 @@ static void put_bar(const struct chart *chart, size_t index, double tallest, FIL
 			continue;
 		y -= height;
 		fprintf(out, "<rect x=%.2f y=%.2f width=%.2f height=%.2f fill=%s><title>%s, ", x, y,
-			0.88 * width, height, colours[band], format_moment(bar->start, format).text);
+			0.88 * width, height, colours[band],
+			format_moment(bar->start, format).text);
 		html_put(out, band_name(chart, band));
 		fprintf(out, ": %s</title></rect>\n",
 			format_energy_of(chart->bill, bar->bands[band]).text);
@@ -160,8 +161,8 @@ void chart_write(struct bill *bill, FILE *out)
 	history_narrow(bill->history, NULL, &since, &until);
 	lay_out(&chart, since, until);
 	bill_scan(bill, add_row, &chart);
-	fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=img aria-label=\"Energy over time\">\n", WIDTH,
-		TOP + HEIGHT + BOTTOM);
+	fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=img aria-label=\"Energy over time\">\n",
+		WIDTH, TOP + HEIGHT + BOTTOM);
 	tallest = put_scale(&chart, out);
 	for (size_t i = 0; i < chart.nr_bars; i++)
 		put_bar(&chart, i, tallest, out);

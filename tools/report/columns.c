@@ -68,6 +68,7 @@ size_t bill_columns(const struct bill *bill, bool for_programs, struct bill_colu
 	const struct bill_column carbon = {
 		.factor = request->carbon * PER_KWH, .decimals = for_programs ? 6 : 1, .unit = "g"
 	};
+	bool has_price = !isnan(request->price), has_carbon = !isnan(request->carbon);
 	bool has_rapl = for_programs || bill->total.energy.package || bill->total.energy.dram;
 	const struct {
 		const char *name, *title;
@@ -80,10 +81,10 @@ size_t bill_columns(const struct bill *bill, bool for_programs, struct bill_colu
 		{ "dram_share", "DRAM", dram, &energy, has_rapl },
 		{ "idle_share", "IDLE", idle, &energy, request->spread_idle },
 		{ "facility_share", "FACILITY", facility, &energy, !isnan(request->pue) },
-		{ "core_cost", "CORE COST", core, &cost, !isnan(request->price) },
-		{ "shared_cost", "SHARED COST", shared_microjoules, &cost, !isnan(request->price) },
-		{ "core_co2", "CORE CO2", core, &carbon, !isnan(request->carbon) },
-		{ "shared_co2", "SHARED CO2", shared_microjoules, &carbon, !isnan(request->carbon) },
+		{ "core_cost", "CORE COST", core, &cost, has_price },
+		{ "shared_cost", "SHARED COST", shared_microjoules, &cost, has_price },
+		{ "core_co2", "CORE CO2", core, &carbon, has_carbon },
+		{ "shared_co2", "SHARED CO2", shared_microjoules, &carbon, has_carbon },
 	};
 	size_t count = 0;
 
@@ -166,14 +167,14 @@ static void remark_on_gaps(const struct bill *bill, struct remarks *remarks)
 {
 	struct {
 		size_t count;
-		__s64 unnamed_seconds;
+		__s64 unnamed;	/* seconds */
 	} causes[NR_GAP_CAUSES] = {};
 
 	for (size_t i = 0; i < bill->nr_gaps; i++) {
 		const struct gap *gap = &bill->gaps[i];
 
 		if (++causes[gap->cause].count > MAX_GAPS_NAMED)
-			causes[gap->cause].unnamed_seconds += gap->end - gap->start;
+			causes[gap->cause].unnamed += gap->end - gap->start;
 		else
 			remark(remarks, xasprintf("For %s from %s, %s.",
 						  format_duration(gap->end - gap->start).text,
@@ -183,7 +184,7 @@ static void remark_on_gaps(const struct bill *bill, struct remarks *remarks)
 	for (int cause = 0; cause < NR_GAP_CAUSES; cause++) {
 		if (causes[cause].count > MAX_GAPS_NAMED)
 			remark(remarks, xasprintf("For %s more in %zu gaps that --json lists, %s.",
-						  format_duration(causes[cause].unnamed_seconds).text,
+						  format_duration(causes[cause].unnamed).text,
 						  causes[cause].count - MAX_GAPS_NAMED,
 						  gap_words[cause].meaning));
 	}
@@ -198,7 +199,7 @@ char **bill_remarks(const struct bill *bill)
 	else
 		remark(&remarks, xstrdup("Nothing that was asked for is recorded in this period."));
 	if (bill->request.by == BY_HOUR && bill->grain == DAY)
-		remark(&remarks, xstrdup("The oldest days are kept whole, under their first hour."));
+		remark(&remarks, xstrdup("Old days are kept whole, under their first hour."));
 	remark_on_gaps(bill, &remarks);
 	remark(&remarks, NULL);
 	return remarks.all;

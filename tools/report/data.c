@@ -42,8 +42,9 @@ void bill_write_csv(struct bill *bill, FILE *out)
 	if (bill->request.by == BY_WORKLOAD || bill->request.by == BY_JOB)
 		csv_titles(&csv, "kind user namespace");
 	for (size_t i = 0; i < count; i++) {
-		char *title __free(malloc) = xasprintf("%s%s%s", columns[i].name,
-						       *columns[i].unit ? "_" : "", columns[i].unit);
+		char *title __free(malloc) =
+			xasprintf("%s%s%s", columns[i].name, *columns[i].unit ? "_" : "",
+				  columns[i].unit);
 
 		csv_word(&csv, title);
 	}
@@ -97,8 +98,9 @@ static struct json_object *describe_line(const struct bill *bill, const struct l
 static struct json_object *describe_meter(const struct bill *bill, const struct bill_column *core,
 					  __u64 microjoules)
 {
-	return microjoules ? json_exact(bill, core, (struct amounts){ .energy.core = microjoules }) :
-			     NULL;
+	const struct amounts amounts = { .energy.core = microjoules };
+
+	return microjoules ? json_exact(bill, core, amounts) : NULL;
 }
 
 void bill_write_json(struct bill *bill, FILE *out)

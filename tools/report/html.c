@@ -7,8 +7,8 @@
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-	"<meta http-equiv=\"Content-Security-Policy\""
-	" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\"\n"
+	"content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
 	"<style>\n"
 	":root { color-scheme: light dark; font: 15px/1.45 system-ui, sans-serif }\n"
 	"body { max-width: 62em; margin: 2em auto; padding: 0 1em }\n"
@@ -51,8 +51,8 @@ static void put_table(const struct bill *bill, FILE *out)
 
 	fprintf(out, "<table>\n<tr><th>%s<th>", grouping_names[bill->request.by]);
 	for (size_t c = 0; c < count; c++)
-		fprintf(out, "<th class=n>%s %s<small>%s</small>", columns[c].title, columns[c].unit,
-			columns[c].measured ? "measured" : "shared out");
+		fprintf(out, "<th class=n>%s %s<small>%s</small>", columns[c].title,
+			columns[c].unit, columns[c].measured ? "measured" : "shared out");
 	fputs("<th>\n", out);
 	for (size_t i = 0; i < bill->nr_lines; i++) {
 		const struct line *line = bill->lines[i];
@@ -72,7 +72,8 @@ static void put_table(const struct bill *bill, FILE *out)
 
 void bill_write_html(struct bill *bill, FILE *out)
 {
-	char **remarks __free(malloc) = bill_remarks(bill), *title __free(malloc) = bill_title(bill);
+	char **remarks __free(malloc) = bill_remarks(bill);
+	char *title __free(malloc) = bill_title(bill);
 
 	fputs(head, out);
 	put_element(out, "title", title);

@@ -40,10 +40,10 @@ static double parse_span(const char *text, const char *end)
 
 	while (text < end) {
 		size_t digits = strspn(text, "0123456789."), letters = 0;
-		char *number __free(malloc) = allocated(strndup(text, digits)), *rest;
-		double count = strtod(number, &rest);
+		char *rest;
+		double count = strtod(text, &rest);
 
-		if (!digits || *rest)
+		if (!digits || rest != text + digits)
 			return NAN;
 		text += digits + (text[digits] == ' ');
 		while (text + letters < end && isalpha(text[letters]))
@@ -99,7 +99,7 @@ static const char *from_local_time(const struct tm *clock, __s64 *moment)
 	if (one != other && reads_as(one, clock) && reads_as(other, clock))
 		return "comes twice as the clocks go back; add its offset, such as +02:00";
 	*moment = reads_as(one, clock) ? one : other;
-	return reads_as(*moment, clock) ? NULL : "is skipped as the clocks go forward; choose another";
+	return reads_as(*moment, clock) ? NULL : "is skipped as the clocks go on; choose another";
 }
 
 /* Take the first of the formats that fits. */
@@ -146,8 +146,10 @@ static const char *parse_absolute(const char *text, time_t now, __s64 *moment)
 		return "is not in the calendar; check the day";
 	if (has_zone)
 		return NULL;
+	if (clock.tm_hour || clock.tm_min || clock.tm_sec)
+		return from_local_time(&clock, moment);
 	*moment = day_start(clock);
-	return clock.tm_hour || clock.tm_min || clock.tm_sec ? from_local_time(&clock, moment) : NULL;
+	return NULL;
 }
 
 /* With single spaces, and none at the ends. */

@@ -86,7 +86,8 @@ static void put_table(const struct bill *bill, FILE *out)
 
 void bill_write_text(struct bill *bill, FILE *out)
 {
-	char **remarks __free(malloc) = bill_remarks(bill), *title __free(malloc) = bill_title(bill);
+	char **remarks __free(malloc) = bill_remarks(bill);
+	char *title __free(malloc) = bill_title(bill);
 
 	fprintf(out, "%s\n\n", title);
 	if (bill->nr_lines) {

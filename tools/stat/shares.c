@@ -37,8 +37,8 @@ void shares_begin(struct session *session)
 
 void shares_fill_in(struct session *session, const struct gauge *gauge, double *extras)
 {
-	extras[EXTRA_PACKAGE] = session->lacks_packages ? NAN : (double)gauge->shares.package / MICRO;
-	extras[EXTRA_DRAM] = session->lacks_dram ? NAN : (double)gauge->shares.dram / MICRO;
+	extras[EXTRA_PACKAGE] = session->lacks_packages ? NAN : gauge->shares.package / 1e6;
+	extras[EXTRA_DRAM] = session->lacks_dram ? NAN : gauge->shares.dram / 1e6;
 	if (session->lacks_packages && !session->explained_lack)
 		report_note(&session->report, "There is core energy only: %s.",
 			    zones_explain_absence());
