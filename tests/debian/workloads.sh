@@ -27,12 +27,12 @@ load_of()
 	echo "$LOADS" | awk -v name="$1" '$1 == name { print "/load", $1, $2, $3 }'
 }
 
-# patiently COMMAND...: for three minutes, and without taking the CPUs from what it awaits.
+# patiently COMMAND...: for a minute and more, and without taking the CPUs from what it awaits.
 patiently()
 {
 	local try
 
-	for try in $(seq 180); do
+	for try in $(seq 60); do
 		! "$@" >/dev/null 2>&1 || return 0
 		sleep 1
 	done

@@ -274,6 +274,8 @@ test_what_it_cannot_do_it_says()
 	start
 	expect_refusal sudo as_nobody 'aet follow'
 	expect_refusal 'cgroup2 is not mounted' unshare -m sh -c "umount $C && aet follow"
+	mount -o remount,bind,ro $R
+	expect_match "$(AET_MOUNT=$R timeout 1 aet follow 2>&1 || true)" 'cannot make .*Read-only'
 	rm -r /run/aet-follow
 }
 

@@ -58,6 +58,7 @@ struct follower {
 	struct workloads all, chores;
 	long room;		/* how many more groups we may make */
 	size_t nr_waiting;
+	int last_refusal;	/* of a mkdir, so that it is logged once */
 
 	struct cgroups arrivals, latecomers;
 	__u64 latecomers_due, promotion_due, sweep_due;

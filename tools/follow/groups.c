@@ -106,6 +106,9 @@ static const char *get_group(struct follower *follower, struct workload *workloa
 		retry_soon(follower);
 	else if (err == -ENOSPC)
 		follower->room = 0;
+	else if (err && err != follower->last_refusal)
+		print_failure();
+	follower->last_refusal = err;
 	if (err)
 		return NULL;
 	follower->room--;

@@ -74,7 +74,7 @@ bool history_open_to_write(struct history *history, const char *path)
 {
 	bool empty = open_file(history, path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
 
-	if (!sql_run(history, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NUMBER(0)))
+	if (!sql_run(history, "SELECT quick_check = 'ok' FROM pragma_quick_check", NUMBER(0)))
 		refuse(history, "is damaged",
 		       "move it and its -wal file aside, and restore a copy or begin anew");
 	/* What a reader has seen must outlast a power cut, or a counter could fall. */

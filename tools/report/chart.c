@@ -37,7 +37,7 @@ struct chart {
 
 static void lay_out(struct chart *chart, __s64 since, __s64 until)
 {
-	static const int lengths[] = { MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY };
+	static const int lengths[] = { MINUTE, 10 * MINUTE, HOUR, DAY };
 
 	for (size_t i = 0; i < ARRAY_SIZE(lengths); i++) {
 		chart->seconds = MAX(lengths[i], chart->bill->grain);
