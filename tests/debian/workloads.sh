@@ -66,7 +66,7 @@ is_listed()
 cpu_seconds()
 {
 	awk '/^usage_usec/ { printf "%.6f\n", $2 / 1e6 }' \
-		"/sys/fs/cgroup$(column cgroup "$1" | tail -n 1)/cpu.stat"
+		"/sys/fs/cgroup$(column cgroup "$1" | tail -n 1 | sed 's/\\134/\\/g')/cpu.stat"
 }
 
 # expect_ready NAME...
@@ -123,7 +123,7 @@ test_services_and_users()
 test_docker()
 {
 	systemctl start docker
-	docker import -c 'CMD ["sleep", "100000"]' /var/tmp/image.tar $IMAGE
+	docker import -c 'ENV PATH=/bin' -c 'CMD ["sleep", "100000"]' /var/tmp/image.tar $IMAGE
 	docker run -d --name web --network none -v /run/gate:/run/gate $IMAGE $(load_of docker)
 	expect_ready docker
 }
@@ -147,6 +147,7 @@ test_kubelet()
 	cp $HERE/containerd.toml /etc/containerd/config.toml
 	systemctl restart containerd
 	docker save $IMAGE | ctr -n k8s.io images import -
+	install -D -m 644 -t /etc/kubernetes/manifests $HERE/cart.yml
 	systemd-run -q --unit kubelet /test/kubelet --config $HERE/kubelet.yml
 	expect_ready api cache
 	expect "$(column namespace container:shop/cart-guest/api)" shop namespace
@@ -277,8 +278,8 @@ test_a_job_is_one_command()
 test_removal_puts_tasks_back()
 {
 	expect_match "$(aet doctor || true)" '^ok +following'
-	expect "$(journalctl -q -u aet-follow -u aet-record -o cat _COMM=aet | grep -v "run 'aet doctor'\|load it")" \
-		'' "the daemons' complaints"
+	expect "$(journalctl -q -u aet-follow -u aet-record -o cat _COMM=aet | sort -u)" \
+		"aet: the intel_aet module is not loaded; run 'modprobe intel_aet'" "the daemons' complaints"
 	dpkg -r aet
 	expect "$(ls $R/mon_groups)" '' groups
 	expect "$(ls /sys/kernel/tracing/instances)" '' 'trace instances'

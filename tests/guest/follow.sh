@@ -83,6 +83,9 @@ test_a_late_and_awkward_name_is_filled_in_as_text()
 	eventually is_in $! 'container:a"\033\012b'
 	rm -r /var/lib/docker
 	expect_match "$(aet export)" 'kind="container",workload="a\\"\\\\033\\\\012b",id="/docker/0123'
+	dwell '/a\x2db.scope'
+	eventually is_in $! 'scope:a\134x2db.scope'
+	expect_match "$(aet export)" 'id="/a\\\\x2db.scope"'
 	expect_match "$(aet list workloads)" '^container +a"\\033\\012b '
 }
 

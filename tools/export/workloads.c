@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The workloads' series. What is measured and what is shared out never meet in one metric. */
+#include <string.h>
+
 #include "common/workload.h"
 #include "export.h"
 #include "history/history.h"
@@ -17,6 +19,16 @@ struct samples {
 	struct sample *all;
 	size_t count;
 };
+
+/* As text_escape(), but systemd's own \xNN stays as it is, or cAdvisor's id would not match. */
+static char *escape_cgroup(const char *raw)
+{
+	char *text = text_escape(raw);
+
+	for (char *at = text; (at = strstr(at, "\\134x"));)
+		memmove(at + 1, at + 4, strlen(at + 4) + 1);
+	return text;
+}
 
 /* Each label that applies. Those that cAdvisor and kube-state-metrics have are named as there. */
 static void add_sample(struct samples *samples, const struct aet_workload *workload,
@@ -38,7 +50,8 @@ static void add_sample(struct samples *samples, const struct aet_workload *workl
 	*sample = (struct sample){ .energy = energy, .shared = workload->shared };
 	out = allocated(open_memstream(&sample->labels, &length));
 	for (size_t i = 0; i < ARRAY_SIZE(labels); i++) {
-		char *text __free(malloc) = text_escape(labels[i][1]);
+		char *text __free(malloc) =
+			(strcmp(labels[i][0], "id") ? text_escape : escape_cgroup)(labels[i][1]);
 		char *value __free(malloc) = metrics_quote(text, "\\\"");
 
 		if (*value)

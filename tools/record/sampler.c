@@ -151,7 +151,8 @@ static void add_gaps(const struct sampler *sampler, struct entry *entry, const s
 		add_gap(entry, GAP_CLOCK, before->realtime, entry->start);
 	if (step->ns > UNSAMPLED_NS)
 		add_gap(entry, GAP_UNSAMPLED, entry->start, entry->end);
-	if (!step->has_packages)
+	/* The first sample after a mount mostly comes within a moment. */
+	if (!step->has_packages && (!step->has_zones || step->continues || step->ns > NSEC_PER_SEC))
 		add_gap(entry, step->has_zones ? GAP_RAPL_UNREAD : GAP_NO_RAPL, entry->start,
 			entry->end);
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 kind: KubeletConfiguration
 apiVersion: kubelet.config.k8s.io/v1beta1
-staticPodPath: /test/runtimes/pods
+staticPodPath: /etc/kubernetes/manifests
 containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 cgroupDriver: systemd
 address: 127.0.0.1
