@@ -17,6 +17,7 @@ join_network()
 {
 	local port
 
+	udevadm settle
 	port=$(basename /sys/class/net/e*)
 	/test/bin/busybox ip address add "$1/24" dev "$port"
 	/test/bin/busybox ip link set "$port" up
@@ -36,11 +37,11 @@ install_module()
 	systemctl enable --now intel-aet aet-export
 }
 
-# query PROMQL: the values, one a line.
+# query PROMQL [TIME]: the values, one a line.
 query()
 {
-	curl -sS --fail-with-body --data-urlencode "query=$1" http://$MONITOR:9090/api/v1/query |
-		jq -r '.data.result[].value[1]'
+	curl -sS --fail-with-body --data-urlencode "query=$1" ${2:+-d "time=$2"} \
+		http://$MONITOR:9090/api/v1/query | jq -r '.data.result[].value[1]'
 }
 
 # await PROMQL
@@ -79,10 +80,12 @@ reported()
 	aet report --since @0 --json --filter "$1" | jq .total.core
 }
 
-# increase ADDRESS NAME
+# increase ADDRESS NAME: up to its last scrape. Past that it extrapolates, which shows in so short a life.
 increase()
 {
-	query "sum(increase(aet_workload_core_energy_joules_total{instance='$1:9788',workload='$2'}[1h]))"
+	local series="aet_workload_core_energy_joules_total{instance='$1:9788',workload='$2'}"
+
+	query "sum(increase(${series}[1h]))" "$(query "max(timestamp($series))")"
 }
 
 expect_daemons()

@@ -169,6 +169,36 @@ exported()
 	aet export | awk -v label="workload=\"$1\"" '/^aet_workload_core/ && index($0, label) { print $2 }'
 }
 
+# zone DIRECTORY NAME JOULES
+zone()
+{
+	mkdir -p "/sys/class/powercap/$1"
+	put "$2" "/sys/class/powercap/$1/name"
+	put "${3}000000" "/sys/class/powercap/$1/energy_uj"
+	put 262143328850 "/sys/class/powercap/$1/max_energy_range_uj"
+}
+
+# No driver that the emulator can bind makes these, so they are plain files.
+test_dies_are_summed_and_a_repeated_package_is_not()
+{
+	local joules
+
+	start
+	oobmsm pause
+	mount -t tmpfs none /sys/class/powercap
+	for joules in 1 101; do
+		zone intel-rapl:0 package-1 $joules
+		zone intel-rapl:1 package-0-die-0 $((2 * joules))
+		zone intel-rapl:2 package-0-die-1 $((4 * joules))
+		zone intel-rapl:2:0 dram $((8 * joules))
+		zone intel-rapl:2:1 core $((16 * joules))
+		zone intel-rapl-mmio:0 package-1 $joules
+		[ "${RECORDER:-}" ] || record
+	done
+	expect "$(reported package_share) $(reported dram_share)" '700000000 800000000' microjoules
+	umount /sys/class/powercap
+}
+
 test_only_root_and_the_group_read_it()
 {
 	start_from_zero

@@ -186,12 +186,12 @@ static void forget_lenders_traffic(struct mark *mark, const struct aet_snapshot 
 	mark_sort(mark);
 	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
 		struct counter *traffic = mark_find(mark, COUNTER_TRAFFIC, 0, group->lender);
-		struct counter *last = mark->counters + mark->nr_counters - 1;
 
 		if (!traffic)
 			continue;
-		memmove(traffic, traffic + 1, (last - traffic) * sizeof(*traffic));
 		mark->nr_counters--;
+		memmove(traffic, traffic + 1,
+			(mark->counters + mark->nr_counters - traffic) * sizeof(*traffic));
 	}
 }
 

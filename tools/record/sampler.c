@@ -152,7 +152,9 @@ static void add_gaps(const struct sampler *sampler, struct entry *entry, const s
 	if (step->ns > UNSAMPLED_NS)
 		add_gap(entry, GAP_UNSAMPLED, entry->start, entry->end);
 	/* The first sample after a mount mostly comes within a moment. */
-	if (!step->has_packages && (!step->has_zones || step->continues || step->ns > NSEC_PER_SEC))
+	if (step->has_zones && !step->continues && step->ns < NSEC_PER_SEC)
+		return;
+	if (!step->has_packages)
 		add_gap(entry, step->has_zones ? GAP_RAPL_UNREAD : GAP_NO_RAPL, entry->start,
 			entry->end);
 }
