@@ -5,8 +5,8 @@
 # more-kernels: intree
 #
 # aet on Linux's own driver, without our module.
-# shellcheck source=tests/rootfs/aet.sh
-. /aet.sh
+# shellcheck source=tests/rootfs/follow.sh
+. /follow.sh
 
 # Each group then has its RMID in mon_hw_id.
 mount_with_rmids()
@@ -92,6 +92,21 @@ test_aetfs_is_preferred()
 {
 	start
 	expect_match "$(aet doctor)" "mount +aetfs on $R$"
+}
+
+test_workloads_are_followed()
+{
+	local rmid
+
+	mount_with_rmids
+	follow
+	dwell /web.service
+	eventually is_in $! service:web.service
+	rmid=$(cat "$R/mon_groups/$(place $! | cut -d : -f 2)/mon_hw_id")
+	enter clone $C/web.service work 1000
+	expect_near "$(oobmsm joules all "$rmid")" $WATTS 'by the device' 1
+	expect_near "$(joules web.service)" $WATTS exported 1
+	expect_match "$(aet top -n 1 -d 0.1)" ' web.service +service: sleep$'
 }
 
 run_tests "$@"

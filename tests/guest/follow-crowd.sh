@@ -2,16 +2,11 @@
 # shellcheck shell=dash disable=SC2016
 # guest: --with aet --machine small --icount --timeout 900
 # kernels:
-# more-kernels: 6.12 intree
+# more-kernels: 6.12
 #
 # aet follow with more workloads than its 48 RMIDs.
 # shellcheck source=tests/rootfs/follow.sh
 . /follow.sh
-
-need_tracepoints()
-{
-	[ -d /sys/kernel/tracing ] || skip 'this kernel has no tracepoints'
-}
 
 test_the_rest_are_in_their_ancestor_and_move_out()
 {
@@ -38,7 +33,6 @@ test_the_rest_are_in_their_ancestor_and_move_out()
 
 test_short_jobs_leave_no_group_and_lose_no_joule()
 {
-	need_tracepoints
 	start
 	follow
 	mkdir $C/jobs
@@ -59,7 +53,6 @@ test_a_tenant_takes_no_rmid_and_cannot_make_it_spin()
 {
 	local tree=$C/user.slice/user-65534.slice/user@65534.service before
 
-	need_tracepoints
 	start
 	follow --reserve 30
 	mkdir -p $tree

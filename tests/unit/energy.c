@@ -168,6 +168,28 @@ static void an_epoch_that_comes_back_is_not_counted_again(void **state)
 	assert_int_equal(again.core, 0);
 }
 
+/* Its counts start anywhere, and can fall and come back. */
+static void linuxs_own_driver_is_counted_from_the_first_sample(void **state)
+{
+	static const __u64 joules[] = { 500, 501, 0, 503 }, steps[] = { 0, 1, 0, 2 };
+	struct machine machine = new_machine();
+	struct mark mark __free(mark) = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(joules); i++) {
+		struct aet_snapshot *snapshot __free(snapshot) = NULL;
+		struct mark after = mark_of(&machine, 0);
+		struct step step __free(step) = {};
+
+		machine.cores[2] = joules[i] << 18;
+		snapshot = snapshot_of(&machine, true);
+		snapshot->totals = false;
+		step = step_between(&mark, &after, snapshot);
+		assert_int_equal(step.portions[2].energy.core, steps[i] * MICRO);
+		free_mark(&mark);
+		mark = after;
+	}
+}
+
 int test_energy(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -175,6 +197,7 @@ int test_energy(void)
 		cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
 		cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
 		cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
+		cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
