@@ -22,16 +22,23 @@ tell "Load the module and mount it over resctrl, as 'sudo make load' does:"
 insmod /lib/modules/intel_rapl_common.ko
 insmod /lib/modules/intel_rapl_tpmi.ko
 mkdir -p /var/lib
+# This guest spins for seconds to make its first random byte, which SQLite would ask for.
+head -c 1 /dev/urandom >/dev/null
 show 'insmod intel-aet.ko'
 show 'mount -t resctrl resctrl /sys/fs/resctrl'
 show 'mount -t aetfs /sys/fs/resctrl /sys/fs/resctrl'
+
+tell "Keep a history, as the package's service does:"
+show 'aet record &'
 
 tell "For 2 s, keep one core of package 0 busy in one group, and another half busy in a second:"
 show 'cd /sys/fs/resctrl/mon_groups'
 show 'mkdir busy half'
 show "taskset -c 0 sh -c 'echo \$\$ >busy/tasks; exec spin 2' &"
+# shellcheck disable=SC2034
+busy=$!
 show "taskset -c 1 sh -c 'echo \$\$ >half/tasks; exec spin 2 50' &"
-show 'wait'
+show 'wait $busy $!'
 
 tell "Joules, by group and package:"
 show 'cat /sys/fs/resctrl/mon_groups/busy/mon_data/mon_PERF_PKG_00/core_energy'
@@ -44,9 +51,8 @@ show 'aet stat -- spin 1' 2>&1
 tell "A program that measures its own sections, as in Documentation/libaet.md:"
 show example
 
-tell "Now place nothing by hand: start the two daemons, and then three plain cgroups."
+tell "Now place nothing by hand: start the daemon, and then three plain cgroups."
 show 'aet follow &'
-show 'aet record &'
 sleep 1
 show 'cd /sys/fs/cgroup'
 show 'mkdir -p system.slice/web.service system.slice/db.service batch'
@@ -61,4 +67,4 @@ show 'aet top -n 1 -d 2 --tree'
 sleep 1
 
 tell "And the bill, with shares of the rest of the packages and of DRAM:"
-show 'aet report --top 6' 2>&1
+show 'aet report --top 8' 2>&1
