@@ -129,7 +129,8 @@ void history_roll_up(struct history *history, __s64 today)
 {
 	__s64 kept = oldest_of(history, today, DAYS_KEPT);
 
-	if (kept && sql_run(history, "DELETE FROM day WHERE start < ? RETURNING 1", NUMBER(kept))) {
+	if (kept && sql_run(history, "SELECT 1 FROM day WHERE start < ?", NUMBER(kept))) {
+		sql_run(history, "DELETE FROM day WHERE start < ?", NUMBER(kept));
 		remove_rows(history, LLONG_MIN, kept);
 		sql_run(history, "DELETE FROM gap WHERE end < ?", NUMBER(kept));
 		sql_run(history, "DELETE FROM workload WHERE last_day < ?\n"

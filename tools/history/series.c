@@ -26,8 +26,8 @@ void series_add(struct history *history, const struct use *use, __s64 workload)
 {
 	sql_run(history, "INSERT INTO series\n"
 			 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, " CLOCK ", " CLOCK ")\n"
-			 "ON CONFLICT DO UPDATE SET shared = excluded.shared,\n"
-			 "used = excluded.used, " ADD_ENERGY,
+			 "ON CONFLICT (workload, cgroup) DO UPDATE\n"
+			 "SET shared = excluded.shared, used = excluded.used, " ADD_ENERGY,
 		NUMBER(workload), TEXT(use->workload->cgroup), TEXT(use->workload->pod),
 		TEXT(use->workload->container), NUMBER(use->energy.core),
 		NUMBER(use->energy.package), NUMBER(use->energy.dram),

@@ -24,9 +24,10 @@ struct sql_value {
 
 #define ADD_ENERGY	"core = core + excluded.core, package = package + excluded.package, " \
 			"dram = dram + excluded.dram"
-#define OR_ADD_USAGE	" ON CONFLICT DO UPDATE SET flags = flags | excluded.flags, " ADD_ENERGY
-#define OR_ADD_METERS	" ON CONFLICT DO UPDATE SET platform = platform + excluded.platform, " \
-			"wall = wall + excluded.wall"
+#define OR_ADD_USAGE	" ON CONFLICT (start, workload) DO UPDATE " \
+			"SET flags = flags | excluded.flags, " ADD_ENERGY
+#define OR_ADD_METERS	" ON CONFLICT (start) DO UPDATE " \
+			"SET platform = platform + excluded.platform, wall = wall + excluded.wall"
 
 sqlite3_stmt *sql_bind(struct history *history, const char *text, const struct sql_value *values);
 /* Returns whether there is another row. */

@@ -64,11 +64,14 @@ static __s64 find_workload(struct history *history, const struct aet_workload *w
 static __s64 get_workload(struct history *history, const struct aet_workload *workload,
 			  struct day day)
 {
-	return find_workload(history, workload) ?:
-	       sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5)\n"
-				"RETURNING id",
-		       TEXT(workload->kind), TEXT(workload->name), TEXT(workload->user),
-		       TEXT(workload->pod_namespace), NUMBER(day.start));
+	__s64 id = find_workload(history, workload);
+
+	if (id)
+		return id;
+	sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5)",
+		TEXT(workload->kind), TEXT(workload->name), TEXT(workload->user),
+		TEXT(workload->pod_namespace), NUMBER(day.start));
+	return find_workload(history, workload);
 }
 
 static void note_day(struct history *history, __s64 workload, struct day day)
@@ -122,9 +125,10 @@ static void add_gap(struct history *history, const struct gap *gap)
 {
 	const char *cause = gap_words[gap->cause].name;
 
-	if (!sql_run(history, "UPDATE gap SET end = max(end, ?1) WHERE cause = ?2\n"
-			      "AND end BETWEEN ?3 - ?4 AND ?3 + ?4 RETURNING 1",
-		     NUMBER(gap->end), TEXT(cause), NUMBER(gap->start), NUMBER(JOIN_SECONDS)))
+	sql_run(history, "UPDATE gap SET end = max(end, ?1) WHERE cause = ?2\n"
+			 "AND end BETWEEN ?3 - ?4 AND ?3 + ?4",
+		NUMBER(gap->end), TEXT(cause), NUMBER(gap->start), NUMBER(JOIN_SECONDS));
+	if (!sql_run(history, "SELECT changes()", NUMBER(0)))
 		sql_run(history, "INSERT INTO gap VALUES (?, ?, ?)", TEXT(cause),
 			NUMBER(gap->start), NUMBER(gap->end));
 }
