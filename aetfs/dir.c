@@ -13,15 +13,15 @@ struct filter {
 };
 
 /* The in-tree driver has entries of the same names as ours, which ours hide. */
-static bool emit_unless_hidden(struct dir_context *context, const char *name, int length,
-			       loff_t position, u64 ino, unsigned int type)
+static compat_filldir_t emit_unless_hidden(struct dir_context *context, const char *name,
+					   int length, loff_t position, u64 ino, unsigned int type)
 {
 	struct filter *filter = container_of(context, struct filter, context);
 	struct aetfs_entry entry;
 
 	filter->caller->pos = position;
-	return aetfs_added_find(filter->dir, name, length, &entry) ||
-	       dir_emit(filter->caller, name, length, ino, type);
+	return compat_go_on(aetfs_added_find(filter->dir, name, length, &entry) ||
+			    dir_emit(filter->caller, name, length, ino, type));
 }
 
 static void emit_added(struct inode *dir, struct dir_context *context, loff_t first)

@@ -16,22 +16,22 @@ struct names {
 	int err;
 };
 
-static bool collect(struct dir_context *context, const char *text, int length, loff_t position,
-		    u64 ino, unsigned int type)
+static compat_filldir_t collect(struct dir_context *context, const char *text, int length,
+				loff_t position, u64 ino, unsigned int type)
 {
 	struct names *found = container_of(context, struct names, context);
 	struct name *name;
 
 	if (type != DT_DIR || (length <= 2 && !memcmp(text, "..", length)))
-		return true;
+		return compat_go_on(true);
 	name = kzalloc(struct_size(name, text, length + 1), GFP_KERNEL);
 	if (!name) {
 		found->err = -ENOMEM;
-		return false;
+		return compat_go_on(false);
 	}
 	memcpy(name->text, text, length);
 	list_add_tail(&name->node, &found->list);
-	return true;
+	return compat_go_on(true);
 }
 
 /* Fill @found with the names of @dir's subdirectories. */

@@ -97,7 +97,7 @@ static int handle_event(struct fsnotify_group *notify, u32 mask, const void *dat
 			struct inode *dir, const struct qstr *name, u32 cookie,
 			struct fsnotify_iter_info *iter)
 {
-	struct dentry *dentry = fsnotify_data_dentry(data, data_type);
+	struct inode *inode = fsnotify_data_inode(data, data_type);
 	struct aet_watch *watch = notify->private;
 	bool created = mask & FS_CREATE;
 	struct errand errand;
@@ -106,19 +106,21 @@ static int handle_event(struct fsnotify_group *notify, u32 mask, const void *dat
 	if (!created)
 		atomic_long_inc(&watch->generation);
 	if (mask & FS_DELETE) {
-		aet_books_remove(watch->books, fsnotify_data_inode(data, data_type)->i_ino,
-				 ktime_get());
+		aet_books_remove(watch->books, inode->i_ino, ktime_get());
 		return 0;
 	}
 	errand.run = adopt_dentry;
 	errand.watch = watch;
-	errand.dentry = dentry;
+	/* FS_RENAME would bring the dentry, but RHEL 9 lacks it. A directory has only one. */
+	errand.dentry = created ? dget(fsnotify_data_dentry(data, data_type)) :
+				  d_find_any_alias(inode);
 	errand.flags = created ? AET_ADOPT_NEW : AET_ADOPT_LATE;
 	errand.maker = aet_maker_of_current();
 	err = run_errand(system_highpri_wq, &errand);
+	dput(errand.dentry);
 	/* A rescan removes nothing, so leave nothing in a place where it no longer is. */
 	if (err && !created)
-		aet_books_remove(watch->books, d_inode(dentry)->i_ino, ktime_get());
+		aet_books_remove(watch->books, inode->i_ino, ktime_get());
 	if (err && err != -ENOENT)
 		ask_for_rescan(watch);
 	return 0;
@@ -136,7 +138,7 @@ static const struct fsnotify_ops notify_ops = {
 
 static int subscribe(struct aet_watch *watch)
 {
-	struct fsnotify_group *notify = fsnotify_alloc_group(&notify_ops, 0);
+	struct fsnotify_group *notify = compat_alloc_notify_group(&notify_ops);
 
 	if (IS_ERR(notify))
 		return PTR_ERR(notify);
@@ -144,7 +146,7 @@ static int subscribe(struct aet_watch *watch)
 	watch->notify = notify;
 	init_completion(&watch->mark_freed);
 	fsnotify_init_mark(&watch->mark, notify);
-	watch->mark.mask = FS_CREATE | FS_DELETE | FS_RENAME | FS_ISDIR;
+	watch->mark.mask = FS_CREATE | FS_DELETE | FS_MOVED_TO | FS_ISDIR;
 	return compat_add_sb_mark(&watch->mark, watch->root.dentry->d_sb);
 }
 

@@ -81,6 +81,24 @@ static inline struct file *compat_open_unwatched(const struct path *path, int fl
 #endif
 }
 
+/* What a directory's actor returns, and how to make that of whether to go on. */
+#ifdef HAVE_FILLDIR_BOOL
+#define compat_filldir_t	bool
+#define compat_go_on(yes)	(yes)
+#else
+#define compat_filldir_t	int
+#define compat_go_on(yes)	((yes) ? 0 : -EINVAL)
+#endif
+
+static inline struct fsnotify_group *compat_alloc_notify_group(const struct fsnotify_ops *ops)
+{
+#ifdef HAVE_FSNOTIFY_GROUP_FLAGS
+	return fsnotify_alloc_group(ops, 0);
+#else
+	return fsnotify_alloc_group(ops);
+#endif
+}
+
 static inline int compat_add_sb_mark(struct fsnotify_mark *mark, struct super_block *sb)
 {
 #if defined(HAVE_FSNOTIFY_MARK_OBJECT)
