@@ -9,12 +9,12 @@ obj-$(CONFIG_INTEL_AET) += intel-aet.o
 
 intel-aet-y := intel_aet.o compat/dirops.o
 intel-aet-y += events/builtin.o events/catalog.o events/layout.o
-intel-aet-y += pmt/pci.o pmt/tables.o
+intel-aet-y += pmt/dump.o pmt/pci.o pmt/tables.o
 intel-aet-y += counters/format.o counters/machine.o counters/package.o counters/region.o
 intel-aet-y += counters/attach.o counters/match.o counters/selection.o
 intel-aet-y += sysfs/regions.o sysfs/rmids.o sysfs/tree.o
 intel-aet-y += books/books.o books/ledger.o books/listing.o books/loans.o books/snapshot.o
-intel-aet-y += books/adopt.o books/probe.o books/scan.o books/watch.o
+intel-aet-y += books/adopt.o books/counts.o books/probe.o books/scan.o books/watch.o
 intel-aet-y += aetfs/dir.o aetfs/file.o aetfs/inode.o aetfs/mount.o aetfs/namei.o aetfs/super.o
 intel-aet-y += aetfs/added.o aetfs/counter.o aetfs/info.o aetfs/locks.o aetfs/xattr.o
 intel-aet-y += perf/pmu.o

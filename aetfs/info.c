@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The added files that are not counters. Here too, only a read at offset 0 makes new text. */
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 
 #include "aetfs/aetfs.h"
 
@@ -8,6 +9,7 @@ struct info_file {
 	struct mutex lock;		/* covers the rest */
 	char *text;
 	size_t length;
+	struct aet_choice *choice;	/* of a reader that wants the binary snapshot */
 };
 
 static char *make_features(const struct aet_machine *machine, size_t *length)
@@ -41,7 +43,11 @@ static int make_info(struct inode *inode, struct info_file *info)
 		info->text = make_features(books->machine, &info->length);
 		break;
 	case AETFS_SNAPSHOT:
-		info->text = aet_books_snapshot(books, ktime_get(), &info->length);
+		if (info->choice)
+			info->text = aet_books_counts(books, info->choice, ktime_get(),
+						      &info->length);
+		else
+			info->text = aet_books_snapshot(books, ktime_get(), &info->length);
 		break;
 	case AETFS_NUM_RMIDS:
 		info->text = make_number(READ_ONCE(books->machine->num_rmids), &info->length);
@@ -71,6 +77,7 @@ static int info_release(struct inode *inode, struct file *file)
 	struct info_file *info = file->private_data;
 
 	kvfree(info->text);
+	kfree(info->choice);
 	kfree(info);
 	return 0;
 }
@@ -90,10 +97,33 @@ static ssize_t info_read(struct kiocb *iocb, struct iov_iter *to)
 	return result;
 }
 
+static long info_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	struct info_file *info = file->private_data;
+	struct aet_choice *choice;
+	int err;
+
+	if (command != AET_IOC_CHOOSE || AETFS_I(file_inode(file))->role != AETFS_SNAPSHOT)
+		return -ENOTTY;
+	choice = kmalloc(sizeof(*choice), GFP_KERNEL_ACCOUNT);
+	if (!choice)
+		return -ENOMEM;
+	err = copy_from_user(choice, (void __user *)argument, sizeof(*choice)) ? -EFAULT :
+	      aet_choice_check(choice) ?: mutex_lock_killable(&info->lock);
+	if (!err) {
+		swap(info->choice, choice);
+		mutex_unlock(&info->lock);
+	}
+	kfree(choice);
+	return err;
+}
+
 const struct file_operations aetfs_info_fops = {
 	.open = info_open,
 	.release = info_release,
 	.read_iter = info_read,
+	.unlocked_ioctl = info_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
 	.llseek = generic_file_llseek,
 	.splice_read = copy_splice_read,
 	.fsync = noop_fsync,

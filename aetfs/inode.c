@@ -54,6 +54,10 @@ int aetfs_permission(struct mnt_idmap *idmap, struct inode *inode, int mask)
 	if (mask & MAY_NOT_BLOCK)
 		return -ECHILD;
 	lower = d_inode(AETFS_I(inode)->lower);
+	/* Every walk asks this of every directory, and only chmod changes a directory's mode. */
+	if (S_ISDIR(inode->i_mode) && (mask & (MAY_READ | MAY_WRITE | MAY_EXEC)) == MAY_EXEC &&
+	    (READ_ONCE(lower->i_mode) & 0111) == 0111)
+		return 0;
 	err = inode_permission(&nop_mnt_idmap, lower, mask);
 	if (unlikely(inode->i_mode != lower->i_mode || !uid_eq(inode->i_uid, lower->i_uid)))
 		copy_ownership(inode, lower);

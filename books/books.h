@@ -6,6 +6,7 @@
 #include <linux/xarray.h>
 
 #include "books/ledger.h"
+#include "uapi/aet_counts.h"
 
 /* A removed group stays listed this long, if it is among this many. */
 #define AET_KEEP_REMOVED_NS	(300 * NSEC_PER_SEC)
@@ -104,5 +105,8 @@ void aet_books_expire(struct aet_books *books, ktime_t now);
 void aet_loan_close(struct aet_books *books, struct aet_group *group);
 
 char *aet_books_snapshot(struct aet_books *books, ktime_t now, size_t *length);
+int aet_choice_check(const struct aet_choice *choice);
+char *aet_books_counts(struct aet_books *books, const struct aet_choice *choice, ktime_t now,
+		       size_t *length);
 
 #endif

@@ -42,17 +42,17 @@ static __always_inline void book_step(struct aet_ledger *ledger, struct aet_row 
 }
 
 /* After the steps of @events. */
-static __always_inline void book_doubts(struct aet_row *row, u32 events,
-					const struct aet_sample *sample)
+static __always_inline void book_doubts(struct aet_row *row, u32 events, u32 stale, u32 untracked,
+					u32 restarts)
 {
 	struct aet_account *owner = row->owner;
 
-	row->unsplit &= ~events | sample->stale;
-	if (unlikely(sample->restarts != row->restarts && owner))
+	row->unsplit &= ~events | stale;
+	if (unlikely(restarts != row->restarts && owner))
 		owner->flags |= BIT(AET_RESTARTED);
-	row->restarts = sample->restarts;
-	if (unlikely(sample->untracked && owner)) {
-		owner->unmeasured |= sample->untracked;
+	row->restarts = restarts;
+	if (unlikely(untracked && owner)) {
+		owner->unmeasured |= untracked;
 		flag_unmeasured(owner);
 	}
 }
@@ -66,15 +66,23 @@ static void book(struct aet_ledger *ledger, struct aet_row *row, u32 events,
 
 		book_step(ledger, row, id, sample->count[id]);
 	}
-	book_doubts(row, events, sample);
+	book_doubts(row, events, sample->stale, sample->untracked, sample->restarts);
 }
 
-static __always_inline void book_one(struct aet_ledger *ledger, struct aet_row *row,
-				     unsigned int event, struct aet_sample *sample)
+/* Book @event for @count RMIDs. Returns whether their totals are up to date. */
+static bool book_tallies(struct aet_ledger *ledger, unsigned int event, struct aet_tally *tallies,
+			 unsigned int count)
 {
-	aet_package_read_total(ledger->package, row - ledger->rows, event, sample);
-	book_step(ledger, row, event, sample->count[event]);
-	book_doubts(row, BIT(event), sample);
+	bool whole = aet_package_tally(ledger->package, event, tallies, count);
+
+	for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
+		struct aet_row *row = &ledger->rows[tally->rmid];
+
+		book_step(ledger, row, event, tally->total);
+		book_doubts(row, BIT(event), tally->stale, tally->untracked, tally->restarts);
+		whole &= !tally->stale;
+	}
+	return whole;
 }
 
 static void book_all(struct aet_ledger *ledger, struct aet_row *row, enum aet_reading reading,
@@ -106,10 +114,12 @@ static void settle(struct aet_ledger *ledger, struct aet_account *account)
 	release(account, &sample);
 }
 
-/* A closed account gives up its RMID once all its counts are in. */
+/* A closed account gives up its RMID once all its counts are in, so it books every event. */
 static void book_account(struct aet_ledger *ledger, struct aet_account *account, u32 events,
 			 ktime_t now, struct aet_sample *sample)
 {
+	if (account->closed)
+		events |= aet_machine_served(ledger->machine);
 	book(ledger, account->row, events, AET_TOTAL, sample);
 	if (account->closed && now - account->closed > AET_DRAIN_NS && !is_behind(sample))
 		release(account, sample);
@@ -254,24 +264,40 @@ void aet_account_fold(struct aet_ledger *ledger, struct aet_account *account)
 		ledger->folded[id] += account->own[id];
 }
 
+static bool book_children(struct aet_ledger *ledger, struct aet_account *account,
+			  unsigned int event)
+{
+	struct aet_tally tallies[AET_MAX_TALLIES];
+	struct aet_account *child, *next;
+	struct aet_sample sample;
+	unsigned int count = 0;
+
+	list_for_each_entry_safe(child, next, &account->children, sibling) {
+		if (unlikely(child->closed)) {
+			book_account(ledger, child, BIT(event), ktime_get(), &sample);
+			if (sample.stale & BIT(event))
+				return false;
+			continue;
+		}
+		tallies[count++] = (struct aet_tally){ .rmid = child->row - ledger->rows };
+		if (count < AET_MAX_TALLIES)
+			continue;
+		if (!book_tallies(ledger, event, tallies, count))
+			return false;
+		count = 0;
+	}
+	return !count || book_tallies(ledger, event, tallies, count);
+}
+
 static int read_total(struct aet_ledger *ledger, struct aet_account *account, unsigned int event,
 		      u64 *count)
 {
-	struct aet_account *child, *next;
-	struct aet_sample sample;
+	struct aet_tally own = { .rmid = account->row - ledger->rows };
 
-	book_one(ledger, account->row, event, &sample);
-	if (!sample.available)
+	if (!book_tallies(ledger, event, &own, 1) || own.untracked)
 		return -ENODATA;
-	list_for_each_entry_safe(child, next, &account->children, sibling) {
-		if (child->closed)
-			book_account(ledger, child, aet_machine_served(ledger->machine),
-				     ktime_get(), &sample);
-		else
-			book_one(ledger, child->row, event, &sample);
-		if (sample.stale & BIT(event))
-			return -ENODATA;
-	}
+	if (!list_empty(&account->children) && !book_children(ledger, account, event))
+		return -ENODATA;
 	*count = account->own[event] + (account->inherited ? account->inherited[event] : 0);
 	return 0;
 }
@@ -344,7 +370,7 @@ void aet_account_state(struct aet_ledger *ledger, struct aet_account *account, u
 	statement->flags = READ_ONCE(ledger->package->forced) ? BIT(AET_FORCED_ON) : 0;
 	if (account->row) {
 		book_account(ledger, account, events, now, &sample);
-		statement->available = sample.available;
+		statement->available = events & sample.available;
 		if (sample.held)
 			statement->flags |= BIT(AET_HELD);
 	}

@@ -44,6 +44,7 @@ static void copy_groups(struct aet_listing *listing, const struct list_head *gro
 			.repaid = copy_repaid(room, group),
 		};
 		room->names += size;
+		listing->rmid_unknown |= group->rmid == AET_NO_RMID;
 	}
 }
 
@@ -63,6 +64,7 @@ static void fill(struct aet_listing *listing, struct aet_books *books)
 	unsigned int nr_packages = books->machine->nr_packages;
 	struct room room = { .nr_packages = nr_packages };
 
+	listing->rmid_unknown = false;
 	listing->nr_groups = 0;
 	listing->folded = (void *)(listing->groups + books->nr_listed);
 	for (unsigned int i = 0; i < nr_packages; i++)
@@ -93,6 +95,21 @@ struct aet_listing *aet_listing_take(struct aet_books *books)
 	fill(listing, books);
 	spin_unlock(&books->lock);
 	return listing;
+}
+
+/* What is in none of @listing's groups. Ask after those, since reading them can add to it. */
+void aet_listing_state_rest(const struct aet_listing *listing, struct aet_books *books,
+			    unsigned int package, u32 events, struct aet_statement *statement)
+{
+	struct aet_ledger *ledger = books->ledgers[package];
+
+	aet_ledger_sweep(ledger, listing->rmid_unknown);
+	aet_account_state(ledger, &ledger->rest, events, 0, 0, statement);
+	while (events) {
+		unsigned int id = aet_events_pop(&events);
+
+		statement->own[id] += listing->folded[package][id];
+	}
 }
 
 void aet_listing_free(struct aet_listing *listing)

@@ -17,7 +17,8 @@
 #include "books/probe.h"
 #include "compat/compat.h"
 
-#define MAX_TRIES 8
+/* A program that moves every task that it sees can spoil every other try. */
+#define MAX_TRIES 32
 
 static int never_run(void *unused)
 {

@@ -25,7 +25,6 @@ struct pass {
 	struct aet_listing *listing;
 	char *end;		/* of the text so far */
 	ktime_t now;
-	bool rmid_unknown;	/* of some group so far, so any ownerless RMID may be in use */
 	u32 events;
 	unsigned int nr_events;
 	u8 order[AET_MAX_EVENTS];
@@ -121,7 +120,6 @@ static void put_group(struct pass *pass, struct aet_listed *listed, unsigned int
 
 	aet_account_state(ledger, &listed->group->accounts[index], pass->events, losses, pass->now,
 			  &statement);
-	pass->rmid_unknown |= listed->rmid == AET_NO_RMID;
 	put_label(pass, listed);
 	put_field(pass, true, ledger->package->id);
 	put_flags(pass, statement.flags);
@@ -141,11 +139,7 @@ static void put_package(struct pass *pass, unsigned int index)
 		cond_resched();
 	}
 
-	/* Last, since reading the others can add to it. */
-	aet_ledger_sweep(ledger, pass->rmid_unknown);
-	aet_account_state(ledger, &ledger->rest, pass->events, losses, pass->now, &statement);
-	for (unsigned int i = 0; i < pass->nr_events; i++)
-		statement.own[pass->order[i]] += pass->listing->folded[index][pass->order[i]];
+	aet_listing_state_rest(pass->listing, books, index, pass->events, &statement);
 	pass->end += sprintf(pass->end, "0\t-\tremoved\t-\t%lld\t-\t%u\t", books->opened,
 			     ledger->package->id);
 	put_flags(pass, statement.flags);

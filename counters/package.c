@@ -97,10 +97,10 @@ static __always_inline bool add_counter(struct aet_region *region, u32 rmid, uns
 	return false;
 }
 
-/* Inlined, so that the usual read pays for no choice. @single: @events has only one. */
+/* Inlined, so that the usual read pays for no choice. */
 static __always_inline void read_regions(struct aet_package *package, u32 rmid, u32 events,
-					 bool single, enum aet_reading reading,
-					 enum aet_freshness freshness, struct aet_sample *sample)
+					 enum aet_reading reading, enum aet_freshness freshness,
+					 struct aet_sample *sample)
 {
 	u32 covered = 0, refused = 0, valid = reading == AET_RAW ? 0 : events;
 	struct aet_region *region;
@@ -110,7 +110,7 @@ static __always_inline void read_regions(struct aet_package *package, u32 rmid, 
 	sample->untracked = 0;
 	sample->held = false;
 	sample->hidden = 0;
-	for (u32 rest = events; rest; rest = single ? 0 : rest)
+	for (u32 rest = events; rest;)
 		sample->count[aet_events_pop(&rest)] = 0;
 
 	list_for_each_entry(region, &package->regions, in_package) {
@@ -132,11 +132,11 @@ static __always_inline void read_regions(struct aet_package *package, u32 rmid, 
 		if (freshness == AET_RECENT && readable)
 			aet_region_renew_copies(region, freshness);
 		do {
-			unsigned int id = single ? __ffs(events) : aet_events_pop(&wanted);
+			unsigned int id = aet_events_pop(&wanted);
 
 			if (add_counter(region, rmid, id, readable, reading, freshness, sample))
 				valid |= BIT(id);
-		} while (!single && wanted);
+		} while (wanted);
 	}
 	sample->restarts = package->restarts[rmid];
 	sample->available = covered & valid & ~(refused | sample->untracked | sample->stale);
@@ -147,7 +147,10 @@ void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
 			     enum aet_reading reading, enum aet_freshness freshness,
 			     struct aet_sample *sample)
 {
-	read_regions(package, rmid, events, false, reading, freshness, sample);
+	if (reading == AET_TOTAL && freshness == AET_FRESH)
+		read_regions(package, rmid, events, AET_TOTAL, AET_FRESH, sample);
+	else
+		read_regions(package, rmid, events, reading, freshness, sample);
 }
 
 /* The same, for the current task. A baseline starts an account, and is never a copy. */
@@ -164,17 +167,56 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 	aet_package_unlock(package, flags);
 }
 
-/* The same, for the total of one event. A control group's file takes one for each child. */
-void aet_package_read_total(struct aet_package *package, u32 rmid, unsigned int event,
-			    struct aet_sample *sample)
+static __always_inline void tally_region(struct aet_region *region, unsigned int event,
+					 enum aet_freshness freshness, struct aet_tally *tallies,
+					 unsigned int count)
 {
-	unsigned long flags = aet_package_lock(package);
+	bool readable = aet_region_is_readable(region);
+	struct aet_sample sample;
 
-	if (aet_current_freshness() == AET_FRESH)
-		read_regions(package, rmid, BIT(event), true, AET_TOTAL, AET_FRESH, sample);
-	else
-		aet_package_read_locked(package, rmid, BIT(event), AET_TOTAL, AET_RECENT, sample);
+	if (freshness == AET_RECENT && readable)
+		aet_region_renew_copies(region, freshness);
+	sample.hidden = 0;
+	for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
+		if (unlikely(tally->rmid >= region->rows)) {
+			tally->untracked = BIT(event);
+			continue;
+		}
+		sample.stale = tally->stale;
+		sample.count[event] = tally->total;
+		add_counter(region, tally->rmid, event, readable, AET_TOTAL, freshness, &sample);
+		tally->stale = sample.stale;
+		tally->total = sample.count[event];
+	}
+}
+
+/*
+ * Fill in @tallies, which are zeroed but for their RMIDs, for the current task. A control
+ * group's file takes one for each child. False if the package has no whole sum of @event.
+ */
+bool aet_package_tally(struct aet_package *package, unsigned int event, struct aet_tally *tallies,
+		       unsigned int count)
+{
+	enum aet_freshness freshness = aet_current_freshness();
+	unsigned long flags = aet_package_lock(package);
+	bool covered = false, refused = false;
+	struct aet_region *region;
+
+	list_for_each_entry(region, &package->regions, in_package) {
+		if (!(region->events & BIT(event)))
+			continue;
+		covered = true;
+		if (unlikely(!region->followers))
+			refused = true;
+		else if (freshness == AET_FRESH)
+			tally_region(region, event, AET_FRESH, tallies, count);
+		else
+			tally_region(region, event, AET_RECENT, tallies, count);
+	}
+	while (count--)
+		tallies[count].restarts = package->restarts[tallies[count].rmid];
 	aet_package_unlock(package, flags);
+	return covered && !refused;
 }
 
 /* A number that changes when any region of @package has lost data. */

@@ -110,13 +110,23 @@ struct aet_sample {
 	u64 count[AET_MAX_EVENTS];
 };
 
+/* How many RMIDs one hold of a package's lock may read, as interrupts are off meanwhile. */
+#define AET_MAX_TALLIES 8
+
+/* The total of one event of one RMID. The fields after @rmid are as in &struct aet_sample. */
+struct aet_tally {
+	u32 rmid;
+	u32 stale, untracked, restarts;
+	u64 total;
+};
+
 void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
 			     enum aet_reading reading, enum aet_freshness freshness,
 			     struct aet_sample *sample);
 void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum aet_reading reading,
 		      struct aet_sample *sample);
-void aet_package_read_total(struct aet_package *package, u32 rmid, unsigned int event,
-			    struct aet_sample *sample);
+bool aet_package_tally(struct aet_package *package, unsigned int event, struct aet_tally *tallies,
+		       unsigned int count);
 u64 aet_package_losses(struct aet_package *package);
 
 #endif

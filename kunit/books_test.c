@@ -339,15 +339,58 @@ static void a_listing_outlasts_changes(struct kunit *test)
 	aet_listing_free(listing);
 }
 
+static void read_counts(struct kunit *test, const struct aet_choice *choice, ktime_t now)
+{
+	size_t length;
+	char *counts = aet_books_counts(scene.books, choice, now, &length);
+
+	KUNIT_EXPECT_NOT_NULL(test, counts);
+	kvfree(counts);
+}
+
+static void a_reader_of_one_event_costs_a_removed_group_no_other(struct kunit *test)
+{
+	static const struct aet_choice energy = {
+		.flags = AET_CHOOSE_EVENTS, .nr_events = 1, .events = { "core_energy" },
+	};
+
+	remove(add(test, scene.root, "a", 1), START);
+	*fake_counter(scene.fake, 1, 0) += 3;
+	*fake_counter(scene.fake, 1, 1) += 7;
+	read_counts(test, &energy, START + 2 * AET_DRAIN_NS);
+	EXPECT_CONTAINS(test, snapshot(test, START + 3 * AET_DRAIN_NS), "\t/mon_groups/a\t3\t7\n");
+}
+
+static void bad_choices(struct kunit *test)
+{
+	struct aet_choice *choice = kunit_kzalloc(test, sizeof(*choice), GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, choice);
+	KUNIT_EXPECT_EQ(test, aet_choice_check(choice), 0);
+	/* Its first four words are flags, two counts and one that is reserved. */
+	for (u32 *word = (u32 *)choice; word < (u32 *)choice->events; *word++ = 0) {
+		*word = AET_CHOICE_EVENTS + 4;
+		KUNIT_EXPECT_EQ(test, aet_choice_check(choice), -EINVAL);
+	}
+	memset(choice->events, 'x', sizeof(choice->events));
+	memset(choice->groups, 'x', sizeof(choice->groups));
+	choice->nr_events = 1;
+	KUNIT_EXPECT_EQ(test, aet_choice_check(choice), -EINVAL);
+	swap(choice->nr_events, choice->nr_groups);
+	KUNIT_EXPECT_EQ(test, aet_choice_check(choice), -EINVAL);
+}
+
 /* KASAN checks that the buffer was large enough. */
 static void longest_names(struct kunit *test)
 {
+	static const struct aet_choice everything;
 	char *name = kunit_kzalloc(test, PATH_MAX, GFP_KERNEL);
 
 	KUNIT_ASSERT_NOT_NULL(test, name);
 	memset(name, 0xff, PATH_MAX - 1);
 	add(test, add(test, NULL, name, 1), name, 2);
 	KUNIT_EXPECT_GT(test, strlen(snapshot(test, START)), 2 * 3 * 4 * (PATH_MAX - 1));
+	read_counts(test, &everything, START);
 }
 
 static struct kunit_case books_cases[] = {
@@ -368,6 +411,8 @@ static struct kunit_case books_cases[] = {
 	KUNIT_CASE(a_removed_control_group_takes_no_children),
 	KUNIT_CASE(a_group_that_lost_its_rmid_can_have_another),
 	KUNIT_CASE(a_listing_outlasts_changes),
+	KUNIT_CASE(a_reader_of_one_event_costs_a_removed_group_no_other),
+	KUNIT_CASE(bad_choices),
 	KUNIT_CASE(longest_names),
 	{}
 };

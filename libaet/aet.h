@@ -231,6 +231,9 @@ struct aet_snapshot {
 };
 
 int aet_snapshot_read(const struct aet *aet, struct aet_snapshot **snapshot);
+/* The same, but other events than @events, which end with NULL, may be left out to save reads. */
+int aet_snapshot_read_events(const struct aet *aet, const char *const *events,
+			     struct aet_snapshot **snapshot);
 /* From the text of a snapshot file. It has no regions. */
 int aet_snapshot_parse(const char *text, struct aet_snapshot **snapshot);
 void aet_snapshot_free(struct aet_snapshot *snapshot);

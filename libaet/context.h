@@ -14,16 +14,20 @@
 struct snapshot;
 struct sections;
 
-/* The groups that a reader cares for. A source may leave out the others. */
+/* What a reader cares for. A source may leave out the rest. */
 struct selection {
+	const char *const *events;	/* up to a NULL; or NULL for all */
+	bool all_groups;
 	char **paths;
 	size_t count;
+	__u64 *ids;			/* of the first of @paths, as far as they are known */
+	size_t nr_ids;
 };
 
 /* Where counts come from. */
 struct source {
 	enum aet_source kind;
-	/* Add the events and the rows to an empty snapshot. NULL selects every group. */
+	/* Add the events and the rows to an empty snapshot. */
 	int (*read)(const struct aet *aet, const struct selection *selection,
 		    struct snapshot *snapshot);
 };

@@ -43,8 +43,6 @@ struct meter {
 
 	bool whole_machine;
 	struct selection selection;
-	__u64 *ids;	/* of the groups of the selection that were in the last snapshot */
-	size_t nr_ids;
 	struct fall *falls;
 	size_t nr_falls;
 
@@ -105,8 +103,8 @@ static bool is_counted(const struct meter *meter, const struct aet_snapshot *now
 {
 	if (meter->whole_machine)
 		return group->exists || group->id == AET_REMOVED_ID;
-	for (size_t i = 0; i < meter->nr_ids; i++) {
-		const struct aet_group *head = aet_snapshot_find_id(now, meter->ids[i]);
+	for (size_t i = 0; i < meter->selection.nr_ids; i++) {
+		const struct aet_group *head = aet_snapshot_find_id(now, meter->selection.ids[i]);
 
 		if (head && (group == head || group->parent == head->id ||
 			     group->lender == head->id ||
@@ -145,8 +143,8 @@ static int add_steps(struct meter *meter, const struct aet_snapshot *now)
 	const struct aet_group *group;
 	int err = 0;
 
-	for (size_t i = 0; i < meter->nr_ids; i++) {
-		group = aet_snapshot_find_id(now, meter->ids[i]);
+	for (size_t i = 0; i < meter->selection.nr_ids; i++) {
+		group = aet_snapshot_find_id(now, meter->selection.ids[i]);
 		if (!group || !group->exists || strcmp(now->epoch, meter->last->epoch))
 			meter->public.lost_group = true;
 	}
@@ -182,10 +180,12 @@ static void check_aggregators(struct meter *meter, __u64 since_last_ns)
 
 static int identify_enlisted(struct meter *meter)
 {
-	while (meter->nr_ids < meter->selection.count) {
-		const char *path = meter->selection.paths[meter->nr_ids];
+	struct selection *selection = &meter->selection;
+
+	while (selection->nr_ids < selection->count) {
+		const char *path = selection->paths[selection->nr_ids];
 		const struct aet_group *group = aet_snapshot_find_path(meter->last, path);
-		__u64 *id = group ? append(&meter->ids, &meter->nr_ids, sizeof(*id)) : NULL;
+		__u64 *id = group ? append(&selection->ids, &selection->nr_ids, sizeof(*id)) : NULL;
 
 		if (id) {
 			*id = group->id;
@@ -196,8 +196,8 @@ static int identify_enlisted(struct meter *meter)
 		else
 			fail(ENOENT, "group %s was removed as the measurement began; try again",
 			     path);
-		while (meter->selection.count > meter->nr_ids)
-			free(meter->selection.paths[--meter->selection.count]);
+		while (selection->count > selection->nr_ids)
+			free(selection->paths[--selection->count]);
 		return group ? -ENOMEM : -ENOENT;
 	}
 	return 0;
@@ -205,10 +205,12 @@ static int identify_enlisted(struct meter *meter)
 
 static int step(struct meter *meter, bool all)
 {
-	bool first = !meter->nr_ids && !meter->whole_machine;
+	bool first = !meter->selection.nr_ids && !meter->whole_machine;
 	struct aet_snapshot *now;
-	int err = snapshot_read(meter->aet, all ? NULL : &meter->selection, &now);
+	int err;
 
+	meter->selection.all_groups = all;
+	err = snapshot_read(meter->aet, &meter->selection, &now);
 	if (err)
 		return err;
 	err = add_steps(meter, now);
@@ -360,7 +362,7 @@ void meter_forget_groups(struct aet_meter *public)
 
 	while (meter->selection.count)
 		free(meter->selection.paths[--meter->selection.count]);
-	meter->nr_ids = 0;
+	meter->selection.nr_ids = 0;
 	meter->nr_falls = 0;
 	public->lost_group = false;
 }
@@ -415,7 +417,7 @@ void aet_meter_free(struct aet_meter *public)
 	free(meter->aggregators);
 	free(meter->counts);
 	free(meter->selection.paths);
-	free(meter->ids);
+	free(meter->selection.ids);
 	free(meter->falls);
 	free(meter);
 }

@@ -103,12 +103,14 @@ static int add_package(struct snapshot *snapshot, int package)
 	return 0;
 }
 
-static void empty_group(struct group *group)
+static void empty_group(const struct snapshot *snapshot, struct group *group)
 {
-	while (group->nr_readings)
-		free(group->readings[--group->nr_readings].counts);
-	free(group->readings);
-	free((char *)group->public.path);
+	if (!snapshot->bytes) {
+		while (group->nr_readings)
+			free(group->readings[--group->nr_readings].counts);
+		free(group->readings);
+		free((char *)group->public.path);
+	}
 	*group = (struct group){};
 }
 
@@ -139,7 +141,7 @@ static int merge_rows(struct snapshot *snapshot)
 		if (!reading)
 			return no_memory();
 		*reading = row->readings[--row->nr_readings];
-		empty_group(row);
+		empty_group(snapshot, row);
 	}
 	drop_empty_groups(snapshot);
 	return 0;
@@ -160,6 +162,27 @@ int snapshot_finish(struct snapshot *snapshot)
 			return -EPROTO;
 	}
 	return merge_rows(snapshot);
+}
+
+/* For groups that are merged already. Unless some were removed, they are in order too. */
+void snapshot_sort(struct snapshot *snapshot)
+{
+	struct group *groups = snapshot->groups;
+	size_t count = snapshot->public.nr_groups, sorted = 1;
+
+	while (sorted < count && compare_ids(&groups[sorted - 1], &groups[sorted]) < 0)
+		sorted++;
+	if (sorted < count)
+		qsort(groups, count, sizeof(*groups), compare_ids);
+}
+
+bool selection_has_event(const struct selection *selection, const char *name)
+{
+	for (const char *const *event = selection->events; event && *event; event++) {
+		if (!strcmp(*event, name))
+			return true;
+	}
+	return !selection->events;
 }
 
 int snapshot_hand_over(struct snapshot *snapshot, int err, struct aet_snapshot **result)
@@ -189,9 +212,11 @@ static void flag_stale(struct snapshot *snapshot, int package)
 	}
 }
 
-int aet_snapshot_read(const struct aet *aet, struct aet_snapshot **result)
+int aet_snapshot_read_events(const struct aet *aet, const char *const *events,
+			     struct aet_snapshot **result)
 {
-	int err = snapshot_read(aet, NULL, result);
+	struct selection selection = { .events = events, .all_groups = true };
+	int err = snapshot_read(aet, &selection, result);
 	const struct aet_region *region;
 	struct snapshot *snapshot;
 
@@ -207,6 +232,11 @@ int aet_snapshot_read(const struct aet *aet, struct aet_snapshot **result)
 	return snapshot_hand_over(snapshot, err, result);
 }
 
+int aet_snapshot_read(const struct aet *aet, struct aet_snapshot **result)
+{
+	return aet_snapshot_read_events(aet, NULL, result);
+}
+
 void aet_snapshot_free(struct aet_snapshot *public)
 {
 	struct snapshot *snapshot = public ? private(public) : NULL;
@@ -214,8 +244,10 @@ void aet_snapshot_free(struct aet_snapshot *public)
 	if (!snapshot)
 		return;
 	for (size_t i = 0; i < public->nr_groups; i++)
-		empty_group(&snapshot->groups[i]);
+		empty_group(snapshot, &snapshot->groups[i]);
 	free(snapshot->groups);
+	free(snapshot->readings);
+	free(snapshot->bytes);
 	free(snapshot->repayments);
 	aet_regions_free(snapshot->regions);
 	free(snapshot);
@@ -259,7 +291,7 @@ void aet_snapshot_bill_lenders(struct aet_snapshot *public)
 		     from < group->readings + group->nr_readings; from++)
 			move_counts(snapshot, group_reading(lender, from->package), from,
 				    from->counts);
-		empty_group(group);
+		empty_group(snapshot, group);
 	}
 	drop_empty_groups(snapshot);
 }

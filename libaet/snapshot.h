@@ -37,6 +37,9 @@ struct snapshot {
 	struct repayment *repayments;
 	size_t nr_repayments;
 	struct aet_regions *regions;
+	/* If set, the groups' readings, paths and counts are in these, and not theirs to free. */
+	struct reading *readings;
+	void *bytes;
 };
 
 static inline void free_snapshot(struct aet_snapshot **snapshot)
@@ -47,6 +50,7 @@ static inline void free_snapshot(struct aet_snapshot **snapshot)
 /* Without its regions. */
 int snapshot_read(const struct aet *aet, const struct selection *selection,
 		  struct aet_snapshot **result);
+bool selection_has_event(const struct selection *selection, const char *name);
 struct group *snapshot_group(const struct snapshot *snapshot, __u64 id);
 struct reading *group_reading(const struct group *group, int package);
 
@@ -58,6 +62,10 @@ struct reading *snapshot_add_row(struct snapshot *snapshot, const struct aet_gro
 				 int package);
 /* Merge the rows of each group, and sort. */
 int snapshot_finish(struct snapshot *snapshot);
+/* From the two forms of aetfs's snapshot. @text is overwritten, and @bytes taken over. */
+int snapshot_parse(struct snapshot *snapshot, char *text);
+int snapshot_unpack(struct snapshot *snapshot, void *bytes, size_t size);
+void snapshot_sort(struct snapshot *snapshot);
 /* Give @snapshot to the caller, or free it after an error. Returns @err. */
 int snapshot_hand_over(struct snapshot *snapshot, int err, struct aet_snapshot **result);
 

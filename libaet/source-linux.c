@@ -34,7 +34,7 @@ static int add_event(struct walk *walk, const char *name)
 				  text && strchr(text, '.') ? UNKNOWN_FRACTION_BITS : 0);
 }
 
-static int add_events(struct walk *walk)
+static int add_events(struct walk *walk, const struct selection *selection)
 {
 	char *names __free(malloc) = read_file("%s" INFO_DIR "/mon_features", walk->aet->mount);
 	int err = 0;
@@ -42,8 +42,12 @@ static int add_events(struct walk *walk)
 	if (!names)
 		return fail(errno, "cannot read the events of %s: %m; run 'aet doctor'",
 			    walk->aet->mount);
-	for (char *rest = names; !err && rest && *rest;)
-		err = add_event(walk, strsep(&rest, "\n"));
+	for (char *rest = names; !err && rest && *rest;) {
+		const char *name = strsep(&rest, "\n");
+
+		if (selection_has_event(selection, name))
+			err = add_event(walk, name);
+	}
 	return err;
 }
 
@@ -116,11 +120,11 @@ static bool is_selected(const char *path, const struct selection *selection)
 	char control[AET_PATH_SIZE];
 
 	aet_path_control(path, control);
-	for (size_t i = 0; selection && i < selection->count; i++) {
+	for (size_t i = 0; i < selection->count; i++) {
 		if (!strcmp(selection->paths[i], path) || !strcmp(selection->paths[i], control))
 			return true;
 	}
-	return !selection;
+	return selection->all_groups;
 }
 
 /* A control group's files include its monitor groups. */
@@ -150,7 +154,7 @@ static int read_linux(const struct aet *aet, const struct selection *selection,
 	snapshot->public.realtime = clock_ns(CLOCK_REALTIME);
 	snprintf(snapshot->epoch, sizeof(snapshot->epoch), "%s", boot ?: "");
 	walk.nr_packages = counter_packages(aet, walk.packages, AET_MAX_PACKAGES);
-	err = add_events(&walk) ?: aet_group_list(aet, &paths);
+	err = add_events(&walk, selection) ?: aet_group_list(aet, &paths);
 	for (size_t i = 0; err >= 0 && paths[i]; i++) {
 		if (is_selected(paths[i], selection))
 			err = add_group(&walk, paths[i]);

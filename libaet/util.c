@@ -22,11 +22,12 @@ void *append(void *array, size_t *count, size_t size)
 	return memset(elements + (*count)++ * size, 0, size);
 }
 
-static char *read_all(int fd)
+char *read_and_close(int fd, size_t room, size_t *size)
 {
-	size_t length = 0, room = 4096;
 	char *text = malloc(room), *larger;
+	size_t length = 0;
 	ssize_t got = -1;
+	int error;
 
 	while (text && (got = TEMP_FAILURE_RETRY(read(fd, text + length, room - length))) > 0) {
 		length += got;
@@ -38,18 +39,23 @@ static char *read_all(int fd)
 			break;
 		text = larger;
 	}
+	error = errno;
+	close(fd);
+	errno = error;
 	if (got) {
 		free(text);
 		return NULL;
 	}
-	text[length - (length && text[length - 1] == '\n')] = '\0';
+	text[length] = '\0';
+	*size = length;
 	return text;
 }
 
 char *read_file(const char *path_format, ...)
 {
 	char path[PATH_MAX], *text;
-	int fd, length, error;
+	int fd, length;
+	size_t size;
 	va_list args;
 
 	va_start(args, path_format);
@@ -62,10 +68,9 @@ char *read_file(const char *path_format, ...)
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return NULL;
-	text = read_all(fd);
-	error = errno;
-	close(fd);
-	errno = error;
+	text = read_and_close(fd, 4096, &size);
+	if (text && size && text[size - 1] == '\n')
+		text[size - 1] = '\0';
 	return text;
 }
 

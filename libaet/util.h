@@ -48,6 +48,8 @@ void *append(void *array, size_t *count, size_t size);
 
 /* A whole file without its last newline, to be freed; or NULL, with errno set. */
 __printf(1, 2) char *read_file(const char *path_format, ...);
+/* All of @fd and a NUL, in a buffer that starts with @room bytes. NULL and errno on failure. */
+char *read_and_close(int fd, size_t room, size_t *size);
 /* Decimal digits and nothing else. */
 bool parse_u64(const char *text, __u64 *value);
 

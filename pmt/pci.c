@@ -8,13 +8,15 @@
  *
  * Lock order: PCI's rescan lock, a device's lock, functions_lock, the machine's.
  */
+#include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/pm_runtime.h>
 #include <linux/workqueue.h>
 
+#include "counters/machine.h"
+#include "pmt/dump.h"
 #include "pmt/features.h"
-#include "pmt/tables.h"
 
 struct pci_function {
 	struct aet_function tables;
@@ -36,6 +38,7 @@ static LIST_HEAD(functions);
 /* Only ever added to. */
 static u32 other_features[AET_MAX_ENTRIES];
 static unsigned int nr_other_features;
+static struct dentry *debug_dir;
 
 static struct pci_function *to_pci_function(struct aet_function *tables)
 {
@@ -252,6 +255,30 @@ static int bus_event(struct notifier_block *block, unsigned long event, void *de
 
 static struct notifier_block bus_notifier = { .notifier_call = bus_event };
 
+/* A function that is not attached has no BARs here, and shows why in its capabilities. */
+static int replay_show(struct seq_file *seq, void *unused)
+{
+	struct pci_dev *pdev = NULL;
+	int err = 0;
+
+	seq_printf(seq, "replay 1\ncpu %x %x\n", machine->nr_packages, machine->config.cpu_rmids);
+	if (mutex_lock_killable(&functions_lock))
+		return -EINTR;
+	while ((pdev = pci_get_device(PCI_VENDOR_ID_INTEL, PCI_ANY_ID, pdev))) {
+		struct pci_function blank = { .tables.read_config = read_config, .pdev = pdev };
+		struct pci_function *function = find_function(pdev) ?: &blank;
+
+		if (err || !pci_match_id(oobmsm_ids, pdev))
+			continue;
+		seq_printf(seq, "# %s\nfunction %x\n", pci_name(pdev), pdev->device);
+		err = aet_dump_function(seq, &function->tables, function->bars);
+	}
+	mutex_unlock(&functions_lock);
+	seq_puts(seq, "end\n");
+	return err;
+}
+DEFINE_SHOW_ATTRIBUTE(replay);
+
 int aet_pmt_init(struct aet_machine *the_machine)
 {
 	int err;
@@ -261,15 +288,20 @@ int aet_pmt_init(struct aet_machine *the_machine)
 	if (err)
 		return err;
 	err = attach_all();
-	if (err)
+	if (err) {
 		aet_pmt_exit();
-	return err;
+		return err;
+	}
+	debug_dir = debugfs_create_dir("intel_aet", NULL);
+	debugfs_create_file("replay", 0400, debug_dir, NULL, &replay_fops);
+	return 0;
 }
 
 void aet_pmt_exit(void)
 {
 	struct pci_function *function, *next;
 
+	debugfs_remove(debug_dir);
 	bus_unregister_notifier(&pci_bus_type, &bus_notifier);
 	cancel_work_sync(&attach_work);
 	mutex_lock(&functions_lock);

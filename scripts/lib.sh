@@ -49,6 +49,18 @@ fingerprint()
 	cat "$@" | sha256sum | cut -c1-12
 }
 
+# kernel_label NAME: a word for a kernel of get-kernel's, whose name may be a path.
+kernel_label()
+{
+	local last=${1##*/}
+
+	if [[ $1 == /* ]]; then
+		echo "${last//[^[:alnum:].-]/_}-$(fingerprint <<<"$1" | cut -c1-4)"
+	else
+		echo "$1"
+	fi
+}
+
 # step TITLE COMMAND...: log a long command, and show that it is alive.
 step()
 {
@@ -94,7 +106,7 @@ need()
 {
 	local missing
 
-	command -v dpkg-query >/dev/null || die "the emulated server is set up on Debian 12 only"
+	command -v dpkg-query >/dev/null || die "the emulated server is set up on Debian 12 and 13 only"
 	mapfile -t missing < <(missing_packages "$@")
 	((${#missing[@]})) || return 0
 	say "These Debian packages will be installed: ${missing[*]}"
@@ -103,15 +115,22 @@ need()
 	(lock host-packages && step "Installing packages" install_packages "${missing[@]}")
 }
 
-# The Debian mirror that this machine already uses.
+# need_build_dependencies [PACKAGE]...: those of the command, and more.
+need_build_dependencies()
+{
+	# shellcheck disable=SC2046 # one package a word
+	need build-essential pkgconf $(sed -n 's/^ \(lib[a-z0-9-]*-dev\),$/\1/p' "$TOP/debian/control") "$@"
+}
+
+# debian_mirror [-security]: the one that this machine already uses.
 debian_mirror()
 {
 	local mirror
 
 	# shellcheck disable=SC2016 # apt expands these
 	mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
-		awk '$1 == "bookworm" && !seen++ { print $2 }')
-	[[ $mirror ]] || die "apt has no source for Debian 12 (bookworm)"
+		awk -v suite="${1:-}" '$1 ~ "^(bookworm|trixie)" suite "$" && !seen++ { print $2 }')
+	[[ $mirror ]] || die "apt has no source for Debian 12 or 13${1:+ (${1#-})}"
 	echo "$mirror"
 }
 
@@ -119,7 +138,7 @@ debian_mirror()
 # knows one suite and its sources. The machine's own apt set-up is left alone.
 apt_in()
 {
-	local suite=$1 tool=$2 dir=$CACHE/apt/$1
+	local suite=$1 tool=$2 dir=$CACHE/apt/$1 security
 	local options=(-o "Dir::Etc::SourceList=$dir/sources.list"
 		-o Dir::Etc::SourceParts=/dev/null -o "Dir::State::Lists=$dir/lists"
 		-o "Dir::State::Status=$dir/status" -o "Dir::Cache=$dir/cache"
@@ -136,9 +155,8 @@ apt_in()
 		echo "deb $(debian_mirror) $suite main" >"$dir/sources.list"
 		if [[ $suite == bookworm ]]; then
 			echo "deb-src $(debian_mirror) $suite main"
-			# shellcheck disable=SC2016 # apt expands these
-			apt-get indextargets --no-release-info --format 'deb $(REPO_URI) $(RELEASE) main' |
-				grep -m 1 bookworm-security || true
+			! security=$(debian_mirror -security 2>/dev/null) ||
+				echo "deb $security bookworm-security main"
 		fi >>"$dir/sources.list"
 		apt-get "${options[@]}" -o APT::Update::Error-Mode=any update >&2
 		touch "$dir/updated"
@@ -170,9 +188,15 @@ dependency()
 # copy_program ROOT PROGRAM: put PROGRAM in ROOT/usr/bin, and its libraries in place.
 copy_program()
 {
+	install -D -t "$1/usr/bin" "$2"
+	copy_dependencies "$1" "$2"
+}
+
+# copy_dependencies ROOT FILE
+copy_dependencies()
+{
 	local library
 
-	install -D -t "$1/usr/bin" "$2"
 	for library in $(ldd "$2" | grep -o '/[^ ]*'); do
 		install -D "$library" "$1$library"
 	done

@@ -13,7 +13,7 @@ OBJECTS := $(SOURCES:%.c=$(O)/%.o)
 
 AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -I$(O)/include \
 	$(filter -I%,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-AET_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread
+AET_LIBS = $(shell $(PKG_CONFIG) --libs $(filter-out libmicrohttpd,$(LIBRARIES))) -ldl -lm -pthread
 
 $(O)/aet: $(OBJECTS) $(O)/libaet/libaet.a
 	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(AET_LIBS) $(LDLIBS)

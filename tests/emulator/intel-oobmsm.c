@@ -15,6 +15,8 @@
 #include "qemu/timer.h"
 #include "qapi/error.h"
 #include "sysemu/cpu-timers.h"
+#include "qemu/seqlock.h"
+#include "softmmu/timers-state.h"
 #include "hw/pci/pci.h"
 #include "hw/pci/pcie.h"
 #include "hw/qdev-properties.h"
@@ -89,6 +91,7 @@ static uint64_t oobmsm_read(void *opaque, hwaddr addr, unsigned int size)
 	if (addr >= OOBMSM_REGION(0)) {
 		s->control[OOBMSM_READS]++;
 		s->control[OOBMSM_NARROW_READS] += size < 8;
+		qatomic_add(&timers_state.qemu_icount_bias, s->control[OOBMSM_READ_NS]);
 		if (s->control[OOBMSM_ALL_ONES] & BIT(addr / OOBMSM_REGION_SIZE - 1))
 			return ~0ULL;
 	}

@@ -43,6 +43,7 @@ enum {
 	OOBMSM_STOPPED,		/* mask: its clock stands */
 	OOBMSM_LOSSY,		/* mask: loses what it is sent, and says so */
 	OOBMSM_NO_TRAFFIC,	/* if set, memory traffic is unavailable */
+	OOBMSM_READ_NS,		/* under -icount, the time that a read of a region takes */
 	/* A word for each CPU, of what it does while it runs; 0 for the default. */
 	OOBMSM_MILLIWATTS,
 	OOBMSM_MB_PER_S = OOBMSM_MILLIWATTS + OOBMSM_MAX_CPUS,

@@ -9,10 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "aet_counts.h"
 #include "device.h"
 #include "files.h"
 
@@ -21,6 +23,7 @@
 static const char *path;
 static int held, there[2], back[2];
 static glob_t files;
+static struct aet_choice choice;
 static char buffer[1 << 20];
 
 static __u64 instructions(void)
@@ -56,6 +59,17 @@ static void read_file(const char *name)
 static void open_read_close(void)
 {
 	read_file(path);
+}
+
+static void read_chosen(void)
+{
+	int fd = open(path, O_RDONLY);
+
+	if (ioctl(fd, AET_IOC_CHOOSE, &choice) || read(fd, buffer, sizeof(buffer)) <= 0)
+		err(1, "%s", path);
+	while (read(fd, buffer, sizeof(buffer)) > 0)
+		;
+	close(fd);
 }
 
 static void read_held(void)
@@ -158,12 +172,17 @@ int main(int argc, char **argv)
 			make_group(path_of(LOWER "/mon_groups/group%d", i));
 	} else if (!strcmp(work, "file")) {
 		measure(open_read_close, 5, 10, 0);
+	} else if (!strcmp(work, "binary")) {
+		measure(read_chosen, 5, 1, 0);
+	} else if (!strcmp(work, "energy")) {
+		choice = (struct aet_choice){ AET_CHOOSE_EVENTS, 1, .events = { "core_energy" } };
+		measure(read_chosen, 5, 1, 0);
 	} else if (!strcmp(work, "pread")) {
 		held = open(path, O_RDONLY);
 		measure(read_held, 5, 100, 0);
-	} else if (!strcmp(work, "tree")) {
-		glob(path_of("%s/{.,mon_groups/*}/mon_data/mon_PERF_PKG_*/*", path), GLOB_BRACE,
-		     NULL, &files);
+	} else if (!strcmp(work, "tree") && argc == 4) {
+		glob(path_of("%s/{.,mon_groups/*}/mon_data/mon_PERF_PKG_*/%s", argv[2], argv[3]),
+		     GLOB_BRACE, NULL, &files);
 		measure(read_all, 1, 1, 0);
 	} else if (!strcmp(work, "mkdir")) {
 		measure(make_and_remove, 1, 20, 0);
@@ -173,7 +192,8 @@ int main(int argc, char **argv)
 	} else if (!strcmp(work, "idle")) {
 		measure(spin, 5, 1, 2 * SPIN_LOOPS);
 	} else {
-		errx(2, "usage: cost fill|idle | groups COUNT | file|pread|tree|mkdir|switch PATH");
+		errx(2, "usage: cost fill|idle | groups COUNT | tree PATH EVENT | %s PATH",
+		     "file|binary|energy|pread|mkdir|switch");
 	}
 	return 0;
 }

@@ -17,8 +17,8 @@ static const char usage[] =
 	"  joules PACKAGE|all RMID|all       the device's own count of core energy\n"
 	"  status PACKAGE KIND AGGREGATOR WORD VALUE\n"
 	"  control PACKAGE NAME [VALUE]      of function 0: reads, narrow-reads, writes,\n"
-	"                                    paused, no-traffic, or the region masks\n"
-	"                                    all-ones, stopped and lossy\n"
+	"                                    paused, no-traffic, read-ns, or the region\n"
+	"                                    masks all-ones, stopped and lossy\n"
 	"  cpu CPU MILLIWATTS MB-A-SECOND    its power and memory traffic while it runs\n"
 	"  table PACKAGE OFFSET [VALUE]      a 32-bit word of function 0's BAR\n"
 	"  pause                             stop charging cores, and zero all counters\n"
@@ -148,7 +148,7 @@ static void access_control(char **arg)
 {
 	static const char *const names[] = {
 		"reads", "narrow-reads", "writes", "paused", "all-ones", "stopped", "lossy",
-		"no-traffic", NULL
+		"no-traffic", "read-ns", NULL
 	};
 	__u64 *word = device_control(device_find(to_u64(arg[0]), 0)) + choice(arg[1], names);
 

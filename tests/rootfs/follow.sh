@@ -51,7 +51,7 @@ clear_away()
 	for dir in "$C"/*/; do
 		[ ! -d "$dir" ] || put 1 "$dir/cgroup.kill"
 	done
-	eventually sh -c "find $C -mindepth 1 -depth -type d | xargs -r rmdir"
+	eventually sh -c "find $C -mindepth 1 -depth -type d -print0 | xargs -0r rmdir"
 	rm -rf /run/aet-follow
 }
 

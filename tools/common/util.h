@@ -77,4 +77,9 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 /* The value of @option as a number from @min to @max, or death. */
 __u64 option_number(const char *option, const char *text, __u64 min, __u64 max);
 
+static inline int snapshot_read_energy(const struct aet *aet, struct aet_snapshot **snapshot)
+{
+	return aet_snapshot_read_events(aet, (const char *[]){ AET_ENERGY_EVENT, NULL }, snapshot);
+}
+
 #endif

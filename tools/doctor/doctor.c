@@ -12,6 +12,10 @@
 /* With fewer RMIDs than this percentage left, the next few groups may get none. */
 #define FEW_RMIDS_PERCENT 10
 
+#define DKMS_KEY	"/var/lib/dkms/mok.pub"
+#define UBUNTU_KEY	"/var/lib/shim-signed/mok/MOK.der"
+#define ENROL(key)	"'mokutil --import " key "', reboot, and choose Enroll MOK"
+
 static const char help[] =
 	"Usage: aet doctor [--self-test] [--report] [-j]\n"
 	"Check the hardware, the module, the mounts and the groups. Exit with 1 if a check fails.\n"
@@ -92,6 +96,14 @@ static bool check_hardware(void)
 	return count;
 }
 
+static bool wants_signed_modules(void)
+{
+	char *lockdown __free(malloc) = read_file("/sys/kernel/security/lockdown");
+	char *enforced __free(malloc) = read_file("/sys/module/module/parameters/sig_enforce");
+
+	return (lockdown && !strstr(lockdown, "[none]")) || (enforced && !strcmp(enforced, "Y"));
+}
+
 static bool check_module(const struct aet *aet)
 {
 	struct aet_regions *regions __free(regions) = NULL;
@@ -101,6 +113,11 @@ static bool check_module(const struct aet *aet)
 		if (aet)
 			verdict(GOOD, "module", "not loaded; Linux's own driver serves, %s",
 				"with no totals and no word of lost data");
+		else if (wants_signed_modules())
+			verdict(FAIL, "module", "intel_aet is not loaded, and %s; if %s, run %s",
+				"this kernel takes only signed modules",
+				"'modprobe intel_aet' says that the key was rejected",
+				access(UBUNTU_KEY, F_OK) ? ENROL(DKMS_KEY) : ENROL(UBUNTU_KEY));
 		else
 			verdict(FAIL, "module",
 				"intel_aet is not loaded; run 'modprobe intel_aet'");

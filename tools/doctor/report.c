@@ -7,10 +7,14 @@
 #include <sys/utsname.h>
 
 #include "doctor.h"
+#include "energy/energy.h"
 
 /* From syslog(2). */
 #define SYSLOG_ACTION_READ_ALL		3
 #define SYSLOG_ACTION_SIZE_BUFFER	10
+
+#define REPLAY_FILE	"/sys/kernel/debug/intel_aet/replay"
+#define WATCH_NS	NSEC_PER_SEC
 
 static void print_line(FILE *out, const char *label, const char *raw)
 {
@@ -95,6 +99,61 @@ static void print_kernel_log(FILE *out)
 		      (const char *[]){ "intel_aet", "aetfs", "resctrl", "intel_vsec", NULL });
 }
 
+/* Each package's cores, and the zones around them. */
+static void print_power(FILE *out, const struct aet *aet)
+{
+	static const char *const names[] = {
+		[COUNTER_PACKAGE] = "RAPL package", [COUNTER_DRAM] = "RAPL DRAM",
+		[COUNTER_PLATFORM] = "RAPL platform",
+	};
+	struct aet_snapshot *before __free(snapshot) = NULL, *after __free(snapshot) = NULL;
+	struct mark first __free(mark) = {}, last __free(mark) = {};
+	const struct aet_group *group;
+	int event;
+
+	zones_read(&first);
+	if (aet_snapshot_read(aet, &before) || (sleep_ns(WATCH_NS), aet_snapshot_read(aet, &after))) {
+		fprintf(out, "(%s)\n", aet_error());
+		return;
+	}
+	zones_read(&last);
+	event = aet_snapshot_find_event(after, AET_ENERGY_EVENT);
+	for (size_t p = 0; event >= 0 && p < after->nr_packages; p++) {
+		__u64 sum = 0, fallen = 0;
+
+		for (size_t i = 0; (group = aet_snapshot_group(after, i)); i++)
+			sum += aet_snapshot_delta(before, after, group, after->packages[p],
+						  AET_ENERGY_EVENT, &fallen).value;
+		fprintf(out, "package %d, cores: %.6f J\n", after->packages[p],
+			aet_event_value(&after->events[event], sum));
+	}
+	mark_sort(&first);
+	for (size_t i = 0; i < last.nr_counters; i++) {
+		const struct counter *now = &last.counters[i];
+		const struct counter *then = mark_find(&first, now->kind, now->package, now->id);
+
+		if (then && now->range)
+			fprintf(out, "package %d, %s: %.6f J\n", now->package, names[now->kind],
+				(now->value + now->range - then->value) % now->range / 1e6);
+	}
+	if (!last.nr_counters)
+		fprintf(out, "(%s)\n", zones_explain_absence());
+}
+
+static void print_replay(FILE *out)
+{
+	char *line __free(malloc) = NULL;
+	FILE *in = fopen(REPLAY_FILE, "re");
+	size_t size;
+
+	while (in && getline(&line, &size, in) > 0)
+		fputs(line, out);
+	if (!in || ferror(in))
+		fprintf(out, "(%s: %m; it takes root, the module and debugfs)\n", REPLAY_FILE);
+	if (in)
+		fclose(in);
+}
+
 void print_bug_report(FILE *out, const struct aet *aet)
 {
 	fputs("\n== Machine\n", out);
@@ -110,7 +169,11 @@ void print_bug_report(FILE *out, const struct aet *aet)
 	if (aet) {
 		print_files(out, aet_info(aet)->mount, "info/*_MON/{num_rmids,mon_features}");
 		print_files(out, aet_info(aet)->mount, "mon_data/mon_PERF_PKG_*/*");
+		fputs("\n== Energy in one second\n", out);
+		print_power(out, aet);
 	}
 	fputs("\n== Kernel log\n", out);
 	print_kernel_log(out);
+	fputs("\n== Tables and counters\n", out);
+	print_replay(out);
 }

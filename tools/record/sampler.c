@@ -165,7 +165,7 @@ int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *e
 	struct step step __free(step) = {};
 	/* For its times and names only; its counters are freed on the way. */
 	struct mark before = sampler->mark;
-	int err = aet_snapshot_read(aet, &snapshot);
+	int err = snapshot_read_energy(aet, &snapshot);
 
 	if (err)
 		return err;

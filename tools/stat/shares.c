@@ -11,7 +11,7 @@ void shares_step(struct session *session)
 
 	if (!session->options.whole)
 		return;
-	must(aet_snapshot_read(session->aet, &snapshot));
+	must(snapshot_read_energy(session->aet, &snapshot));
 	step = step_take(session->aet, &session->mark, snapshot, false);
 	session->lacks_packages |= !step.has_packages;
 	session->lacks_dram |= !step.has_dram;

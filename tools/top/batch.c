@@ -145,11 +145,11 @@ void batch_write_json(const struct board *board, const struct batch *batch)
 		const struct row *row = board->shown[i];
 
 		json_add(object, "path", json_text(path_of(row)));
-		json_add(object, "kind", json_text(row->workload->kind));
-		json_add(object, "name", json_text(row->workload->name));
 		add_watts(board, row, object);
 		json_add(object, "joules", json_number(row->joules));
 		json_add(object, "flags", json_flags(row->flags));
+		json_add(object, "kind", json_text(row->workload->kind));
+		json_add(object, "name", json_text(row->workload->name));
 	}
 	json_print(stdout, frame, true);
 }

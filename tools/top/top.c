@@ -116,7 +116,7 @@ static void sample(struct board *board)
 {
 	struct aet_snapshot *snapshot;
 
-	if (aet_snapshot_read(board->aet, &snapshot)) {
+	if (snapshot_read_energy(board->aet, &snapshot)) {
 		screen_close();
 		must(-1);
 	}

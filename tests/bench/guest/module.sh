@@ -27,12 +27,38 @@ measure_background()
 	echo "$1-idle $(cost idle)"
 }
 
-# measure WHO
-measure()
+# measure_reads PREFIX: of Linux's driver, or of ours if that is mounted.
+measure_reads()
 {
 	echo "$1-file $(cost file $R/$FILE)"
 	echo "$1-pread $(cost pread $R/$FILE)"
 	echo "$1-root $(cost file $R/mon_data/mon_PERF_PKG_00/core_energy)"
+	if [ -e $SNAPSHOT ]; then
+		echo "$1-text $(cost file $SNAPSHOT)"
+		echo "$1-all $(cost binary $SNAPSHOT)"
+		echo "$1-energy $(cost energy $SNAPSHOT)"
+	elif [ "$ALL" ]; then
+		echo "$1-all $(cost tree $R '*')"
+		echo "$1-energy $(cost tree $R core_energy)"
+	fi
+}
+
+# read_cost NANOSECONDS
+read_cost()
+{
+	oobmsm control 0 read-ns "$1"
+	oobmsm control 1 read-ns "$1"
+}
+
+# measure WHO
+measure()
+{
+	measure_reads "$1"
+	if [ "$ALL" ]; then
+		read_cost 1000
+		measure_reads "$1-slow"
+		read_cost 0
+	fi
 	measure_background "$1"
 	# Free twenty RMIDs for this, and let resctrl release them before and after.
 	seq 2 22 | sed "s|^|$R/mon_groups/group|" | xargs rmdir
@@ -42,20 +68,24 @@ measure()
 	cost groups "$GROUPS_WANTED"
 }
 
-GROUPS_WANTED=$1
+GROUPS_WANTED=$1 ALL=${2:-}
 taskset -p 1 $$ >/dev/null
 mount_resctrl
 cost groups "$GROUPS_WANTED"
 cost fill
 measure intree
-[ -z "${2:-}" ] || echo "intree-all $(cost tree $R)"
+
+mount -t tmpfs tmpfs $R
+mkdir -p $R/${FILE%/*}
+cat $LOWER/$FILE >$R/$FILE
+echo "tmpfs-file $(cost file $R/$FILE)"
+umount $R
 
 before=$(used)
 load
 mount_aetfs
 echo "ours-memory $(($(used) - before)) 0"
 cost fill
-echo "ours-all $(cost file $SNAPSHOT)"
 measure ours
 
 # These two vary by themselves, so take them again without us.
