@@ -3,9 +3,10 @@
 # For people. The kernel's build system reads Kbuild instead.
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
+refusal = $(shell compat/check-kernel '$(KDIR)' 2>&1)
 
 modules:
-	@test -d '$(KDIR)' || { echo "No kernel headers in $(KDIR): install them, or set KDIR." >&2; exit 1; }
+	$(if $(refusal),$(error $(refusal)))
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
 
 clean:
@@ -17,6 +18,9 @@ install uninstall:
 
 deb:
 	@dir=$$(scripts/build-deb) && cp -v "$$dir"/*.deb .
+
+rpm:
+	@dir=$$(scripts/build-rpm) && cp -v "$$dir"/*.rpm .
 
 # On a server. PARAMS holds module parameters, such as force=perf.
 load:
@@ -39,6 +43,10 @@ test:
 test-all:
 	@tests/run --all
 
+# KSRC is the source tree of any kernel.
+test-kernel:
+	@tests/run --tree '$(KSRC)'
+
 soak:
 	@scripts/run-guest --kernel debug --machine one-cache --parallel --timeout 2400 \
 		tests/guest/stress.sh 1800 $(SEED)
@@ -53,4 +61,5 @@ bench:
 	@set -e; for bench in $$(find tests/bench -maxdepth 1 -type f -executable | sort); do \
 		printf '\n== %s\n\n' $$bench; $$bench; done
 
-.PHONY: modules clean install uninstall deb load unload demo shell test test-all soak model fuzz bench
+.PHONY: modules clean install uninstall deb rpm load unload demo shell test test-all test-kernel \
+	soak model fuzz bench

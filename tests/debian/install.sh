@@ -8,17 +8,6 @@
 CONFIG=/etc/intel-aet.conf
 BOTH="resctrl:$R aetfs:$R"
 
-# Work in a new group, and compare its joules with the device's.
-measures()
-{
-	local group=$R/mon_groups/$1
-
-	aet run --group "$1" -- taskset -c 0 spin 1
-	sleep 0.2
-	expect_near "$(reading "$group")" "$(oobmsm joules 0 "$(rmid "/mon_groups/$1")")" 0.01 joules
-	expect_between "$(reading "$group")" 1 1000 joules
-}
-
 # as_nobody [OPTION]... COMMAND...
 as_nobody()
 {

@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # guest: --with kunit --machine no-aet --append log_buf_len=2M --append mem=512M
 # kernels: kunit
-# more-kernels: debug
+# more-kernels: debug rt-debug
 #
 # Run the KUnit suites, and pass on each case's result.
 # shellcheck source=tests/rootfs/lib.sh

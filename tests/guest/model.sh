@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # guest: --timeout 600
 # kernels: 6.12
-# more-kernels: 6.1 7.3 intree
+# more-kernels: 6.1 7.3 intree 7.2 rt rt-debug
 #
 # Usage: model.sh [OPERATIONS [SEED]]
 # shellcheck source=tests/rootfs/lib.sh

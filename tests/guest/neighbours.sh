@@ -2,7 +2,7 @@
 # shellcheck shell=dash disable=SC2016 # inner shells expand these
 # guest: --with neighbours --parallel --timeout 400
 # kernels: 6.12
-# more-kernels: 6.1 7.3
+# more-kernels: 6.1 7.3 7.2 rt
 #
 # Other programs that use resctrl: what worked for them still does, and they cannot mislead us.
 # shellcheck source=tests/rootfs/lib.sh
@@ -34,6 +34,7 @@ confined()
 
 test_under_apparmor()
 {
+	[ -d /sys/module/apparmor ] || skip 'this kernel has no AppArmor'
 	mount -t securityfs securityfs /sys/kernel/security
 	apparmor_parser --quiet --skip-cache --replace <<-END
 		profile manager { capability, /{,usr/}bin/* rix, $R/{,**} rw, }
@@ -77,6 +78,7 @@ test_runc_reports_cache_statistics()
 {
 	local without with
 
+	[ -e /proc/sys/kernel/unprivileged_bpf_disabled ] || skip 'runc needs a kernel with BPF'
 	mkdir -p /tmp/box/rootfs/bin
 	cp /bin/busybox /tmp/box/rootfs/bin/sleep
 	cat >/tmp/box/config.json <<-END

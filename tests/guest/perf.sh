@@ -3,7 +3,7 @@
 # guest: --with perf
 # needs: linux-perf
 # kernels: 6.12
-# more-kernels: 6.1 7.3 intree
+# more-kernels: 6.1 7.3 intree 7.2 rt rt-debug
 #
 # The PMU, with Debian's perf and by hand.
 # shellcheck source=tests/rootfs/lib.sh

@@ -3,7 +3,7 @@
 # guest: --machine one-cache --parallel --timeout 400
 # long
 # kernels: 6.12
-# more-kernels: debug 6.1 7.3
+# more-kernels: debug 6.1 7.3 7.2 rt rt-debug
 #
 # Usage: stress.sh [SECONDS [SEED]]
 # shellcheck source=tests/rootfs/lib.sh

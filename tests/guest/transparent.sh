@@ -2,7 +2,7 @@
 # shellcheck shell=dash
 # guest: --with debian-tools --machine small --icount
 # kernels: 6.12
-# more-kernels: 6.1 7.3 intree
+# more-kernels: 6.1 7.3 intree 7.2 rt
 #
 # resctrl behaves the same through aetfs as without it, also when it is full.
 # shellcheck source=tests/rootfs/lib.sh
