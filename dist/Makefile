@@ -47,7 +47,8 @@ install-dkms:
 		if [ -x ../$$file ]; then mode=755; else mode=644; fi; \
 		install -D -m $$mode ../$$file '$(source)'/$$file; \
 	done
-	install -D -t '$(root)/libexec/intel-aet' mount-aetfs
+	install -D -t '$(root)/libexec/intel-aet' mount-aetfs selinux-policy
+	install -D -m 644 -t '$(root)/share/selinux/packages' intel-aet.cil
 	test -e '$(config)' || install -D -m 644 intel-aet.conf '$(config)'
 	$(call install_units,$(MODULE_UNITS),$(UNITDIR))
 
@@ -56,7 +57,7 @@ uninstall:
 	$(MAKE) -C ../libaet uninstall PREFIX='$(PREFIX)'
 	rm -rf '$(source)' $(foreach dir,share/intel-aet share/doc/aet libexec/intel-aet,'$(root)/$(dir)')
 	rm -f $(foreach name,aet aet-import-layout,'$(root)/bin/$(name)' '$(root)/share/man/man1/$(name).1') \
-		'$(root)/share/bash-completion/completions/aet' \
+		'$(root)/share/bash-completion/completions/aet' '$(root)/share/selinux/packages/intel-aet.cil' \
 		'$(root)/lib/sysusers.d/intel-aet.conf' '$(DESTDIR)/run/aet-join.socket' \
 		$(foreach unit,$(JOIN_UNITS),'$(DESTDIR)$(USERUNITDIR)/$(unit)') \
 		$(foreach unit,$(AET_UNITS) $(MODULE_UNITS),'$(DESTDIR)$(UNITDIR)/$(unit)')

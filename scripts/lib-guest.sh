@@ -6,7 +6,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 cmdline='console=ttyS0 loglevel=5 panic=-1 oops=panic mitigations=off cryptomgr.notests'
-cmdline+=' no_timer_check tsc=reliable pty.legacy_count=0'
+cmdline+=' no_timer_check tsc=reliable pty.legacy_count=0 random.trust_cpu=on'
 
 COMPLAINTS='WARNING:|BUG:|UBSAN:|Oops|Call Trace|Kernel panic|INFO: (task|rcu)|kmemleak: .* new'
 
@@ -18,6 +18,8 @@ machine_options()
 	[[ $1 != */* ]] || file=$1
 	[[ -f $file ]] || die "no machine '$1'; see tests/machines"
 	printf '%s\n' -L /usr/share/seabios -L /usr/share/qemu -M q35 -nodefaults -display none
+	# Without it, a guest spins for seconds to make its first random byte.
+	printf '%s\n' -global x86_64-cpu.rdrand=on
 	awk '{ sub(/#.*/, ""); gsub(/\r/, ""); for (i = 1; i <= NF; i++) print $i }' "$file"
 }
 

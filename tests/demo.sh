@@ -22,8 +22,6 @@ tell "Load the module and mount it over resctrl, as 'sudo make load' does:"
 insmod /lib/modules/intel_rapl_common.ko
 insmod /lib/modules/intel_rapl_tpmi.ko
 mkdir -p /var/lib
-# This guest spins for seconds to make its first random byte, which SQLite would ask for.
-head -c 1 /dev/urandom >/dev/null
 show 'insmod intel-aet.ko'
 show 'mount -t resctrl resctrl /sys/fs/resctrl'
 show 'mount -t aetfs /sys/fs/resctrl /sys/fs/resctrl'

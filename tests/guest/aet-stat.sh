@@ -95,11 +95,15 @@ test_a_failing_run_stops_the_rest()
 
 test_compare_finds_ten_percent()
 {
+	local more
+
 	start
-	# Starting the shell and the program costs each of them about 1.5 ms more.
-	expect_status 1 aet stat -r 4 --fail-above 5 --compare 'work 10' 'work 11.15'
-	expect_match "$OUTPUT" "'work 11.15' uses (9\.[5-9]|10\.[0-4])% more core_energy than 'work 10'"
-	measure -r 3 --fail-above 15 --compare 'work 10' 'work 11.15'
+	# Starting the shell and the program costs each of them more, by as much as the kernel takes.
+	measure -r 4 sh -c 'work 10'
+	more="work $(awk "BEGIN { print 10 + $(cell core_energy) / $WATTS * 100 }")"
+	expect_status 1 aet stat -r 4 --fail-above 5 --compare 'work 10' "$more"
+	expect_match "$OUTPUT" "'$more' uses (9\.[5-9]|10\.[0-4])% more core_energy than 'work 10'"
+	measure -r 3 --fail-above 15 --compare 'work 10' "$more"
 	expect_near "$(cell difference)" 10 'ten percent' 5
 }
 
