@@ -185,7 +185,7 @@ test_dies_are_summed_and_a_repeated_package_is_not()
 
 	start
 	oobmsm pause
-	mount -t tmpfs none /sys/class/powercap
+	mount -t tmpfs none /sys/class
 	for joules in 1 101; do
 		zone intel-rapl:0 package-1 $joules
 		zone intel-rapl:1 package-0-die-0 $((2 * joules))
@@ -196,7 +196,7 @@ test_dies_are_summed_and_a_repeated_package_is_not()
 		[ "${RECORDER:-}" ] || record
 	done
 	expect "$(reported package_share) $(reported dram_share)" '700000000 800000000' microjoules
-	umount /sys/class/powercap
+	umount /sys/class
 }
 
 test_only_root_and_the_group_read_it()
