@@ -15,6 +15,9 @@
 
 #define TRACEFS		"/sys/kernel/tracing"
 #define INSTANCE	TRACEFS "/instances/aet-follow"
+/* RHEL 9 warns if a line overflows the page of a read. With its path, one has under 1,200 bytes. */
+#define PIECE_SIZE	2048
+#define BATCH_SIZE	8192
 
 static const struct {
 	const char *file, *text;
@@ -89,11 +92,17 @@ static void take_line(char *line, const struct trace_handlers *handlers, void *c
 
 bool trace_read(int fd, const struct trace_handlers *handlers, void *context)
 {
-	/* The kernel gives whole lines to a reader that has room for two pages. */
-	char text[16 << 10];
-	ssize_t length = read(fd, text, sizeof(text) - 1);
+	char text[2 * BATCH_SIZE];
+	size_t length = 0;
+	ssize_t got;
 
-	if (length <= 0)
+	/* A full piece can end inside a line, whose rest is all that the next read gives. */
+	do {
+		got = read(fd, text + length, PIECE_SIZE);
+		length += got > 0 ? got : 0;
+	} while (got > 0 && length + PIECE_SIZE < sizeof(text) &&
+		 (text[length - 1] != '\n' || (got == PIECE_SIZE && length < BATCH_SIZE)));
+	if (!length)
 		return false;
 	text[length] = '\0';
 	for (char *rest = text; rest;)
