@@ -46,8 +46,10 @@ static u32 chosen_events(const struct aet_machine *machine, const struct aet_cho
 	while (served) {
 		unsigned int id = aet_events_pop(&served);
 
-		for (unsigned int i = 0; i < choice->nr_events; i++)
-			chosen |= strcmp(choice->events[i], machine->events[id]->name) ? 0 : BIT(id);
+		for (unsigned int i = 0; i < choice->nr_events; i++) {
+			if (!strcmp(choice->events[i], machine->events[id]->name))
+				chosen |= BIT(id);
+		}
 	}
 	return chosen;
 }
@@ -204,7 +206,8 @@ static size_t largest_size(const struct pass *pass)
 {
 	unsigned int nr_packages = pass->books->machine->nr_packages;
 	size_t rows = nr_packages * (sizeof(struct aet_counts_row) + pass->nr_events * sizeof(u64));
-	size_t group = sizeof(struct aet_counts_group) + sizeof("//" MON_GROUPS) + sizeof(u64) + rows;
+	size_t group = sizeof(struct aet_counts_group) + sizeof("//" MON_GROUPS) + sizeof(u64) +
+		       rows;
 	size_t size = sizeof(struct aet_counts_head) + group +
 		      pass->nr_events * sizeof(struct aet_counts_event) +
 		      nr_packages * sizeof(struct aet_counts_package);

@@ -18,7 +18,7 @@ static void *take(struct cursor *cursor, size_t size)
 
 static int malformed(void)
 {
-	return fail(EPROTO, "the snapshot is malformed; use aet and the module of one release");
+	return fail(EPROTO, "the snapshot is damaged; use aet and the module of one release");
 }
 
 static int unpack_machine(struct snapshot *snapshot, const struct aet_counts_head *head,

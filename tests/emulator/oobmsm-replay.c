@@ -20,9 +20,9 @@ struct OobmsmReplay {
 
 static void replay_realize(PCIDevice *d, Error **errp)
 {
-	OobmsmReplay *s = OOBMSM_REPLAY(d);
-	g_autofree char *config_path = g_strdup_printf("%s/config", s->folder);
+	g_autofree char *config_path = g_strdup_printf("%s/config", OOBMSM_REPLAY(d)->folder);
 	g_autofree char *config = NULL;
+	OobmsmReplay *s = OOBMSM_REPLAY(d);
 	gsize size;
 
 	if (!g_file_get_contents(config_path, &config, &size, NULL) ||

@@ -112,7 +112,9 @@ static void print_power(FILE *out, const struct aet *aet)
 	int event;
 
 	zones_read(&first);
-	if (aet_snapshot_read(aet, &before) || (sleep_ns(WATCH_NS), aet_snapshot_read(aet, &after))) {
+	if (!snapshot_read_energy(aet, &before))
+		sleep_ns(WATCH_NS);
+	if (!before || snapshot_read_energy(aet, &after)) {
 		fprintf(out, "(%s)\n", aet_error());
 		return;
 	}

@@ -18,12 +18,12 @@
 
 /* Not linked: with the dozen libraries that it needs, it would triple every command's start. */
 static struct {
-	typeof(&MHD_create_response_from_buffer) create_response_from_buffer;
-	typeof(&MHD_add_response_header) add_response_header;
-	typeof(&MHD_destroy_response) destroy_response;
-	typeof(&MHD_queue_response) queue_response;
-	typeof(&MHD_start_daemon) start_daemon;
-	typeof(&MHD_stop_daemon) stop_daemon;
+	typeof(MHD_create_response_from_buffer) *create_response_from_buffer;
+	typeof(MHD_add_response_header) *add_response_header;
+	typeof(MHD_destroy_response) *destroy_response;
+	typeof(MHD_queue_response) *queue_response;
+	typeof(MHD_start_daemon) *start_daemon;
+	typeof(MHD_stop_daemon) *stop_daemon;
 } mhd;
 
 /* The last scrape, good or bad, which any number of connections may be sending. */
