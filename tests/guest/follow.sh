@@ -206,6 +206,8 @@ test_it_outlasts_a_reload_and_ends_tidily()
 	load
 	mount_aetfs
 	eventually is_in $! cgroup:/meanwhile
+	# That was part of a sweep, during which it hears no news.
+	eventually grep -q '^State:.S' "/proc/$DAEMON/status"
 	mkdir $C/after
 	enter write $C/after work 200
 	expect_own /after
