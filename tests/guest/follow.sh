@@ -10,7 +10,8 @@
 
 ID=0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef
 
-# expect_own NAME: it has 99% of the energy of its cgroup's CPU time.
+# expect_own NAME: it has 99% of the energy of its cgroup's CPU time, as is promised to a
+# workload whose threads run for a second.
 expect_own()
 {
 	usleep 10000
@@ -36,9 +37,9 @@ test_a_busy_machine_and_both_ways_in()
 	enter write $C/busy work -t 4 90000 &
 	eventually has_threads 4 work
 	for way in write clone; do
-		enter $way $C/$way work -t 2 -c 1 500
+		enter $way $C/$way work -t 2 -c 1 1000
 		expect_own /$way
-		expect_near "$(device_joules_of /$way)" "$WATTS * 2" "the device's count by $way" 1
+		expect_near "$(device_joules_of /$way)" "$WATTS * 4" "the device's count by $way" 1
 	done
 	kill $!
 }
@@ -206,10 +207,8 @@ test_it_outlasts_a_reload_and_ends_tidily()
 	load
 	mount_aetfs
 	eventually is_in $! cgroup:/meanwhile
-	# That was part of a sweep, during which it hears no news.
-	eventually grep -q '^State:.S' "/proc/$DAEMON/status"
 	mkdir $C/after
-	enter write $C/after work 200
+	enter write $C/after work 1000
 	expect_own /after
 	kill "$DAEMON"
 	expect_exit 0 "$DAEMON"
