@@ -196,13 +196,13 @@ sandboxed()
 	local place="$1"
 
 	shift
-	systemd-run -q --wait --pipe -p ProtectKernelTunables=yes "$@" sh -c "echo 0 >$place/tasks"
+	systemd-run -q --wait --collect --pipe -p ProtectKernelTunables=yes "$@" sh -c "echo 0 >$place/tasks"
 }
 
 test_sandbox_needs_to_name_the_mount_point()
 {
 	# systemd 257 can leave the whole of /sys writable.
-	systemd-run -q --wait -p ProtectKernelTunables=yes test -w /sys ||
+	systemd-run -q --wait --collect -p ProtectKernelTunables=yes test -w /sys ||
 		expect_error 'Read-only' sandboxed $R
 	expect_error 'Read-only' sandboxed $R -p ReadOnlyPaths=-$R
 	trap 'rm $CONFIG; systemctl reload intel-aet' EXIT
