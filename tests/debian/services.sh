@@ -158,15 +158,16 @@ is_following()
 
 test_follow_names_services_and_users()
 {
-	local name
+	# How soon a task is placed depends on the host here; guest/follow.sh counts instructions.
+	local name work='sleep 1; exec /test/usr/bin/work'
 
 	systemctl start aet-follow
 	trap 'systemctl stop aet-follow' EXIT
 	eventually is_following
-	systemd-analyze security --threshold=45 aet-follow
-	systemd-run -q --unit light -p RemainAfterExit=yes /test/usr/bin/work 2000
-	systemd-run -q --unit heavy --wait -p DynamicUser=yes /test/usr/bin/work 6000
-	systemd-run -q --slice user-65534.slice --wait /test/usr/bin/work 2000
+	systemd-analyze security --threshold=25 aet-follow
+	systemd-run -q --unit light -p RemainAfterExit=yes sh -c "$work 2000"
+	systemd-run -q --unit heavy --wait -p DynamicUser=yes sh -c "$work 6000"
+	systemd-run -q --slice user-65534.slice --wait sh -c "$work 2000"
 	for name in light.service:2 heavy.service:6 nobody:2; do
 		# systemd's own start of a command counts too, and is slow under emulation.
 		expect_between "$(billed "${name%:*}")" $((4 * ${name#*:})) $((4 * ${name#*:} + 4)) "$name"

@@ -347,9 +347,18 @@ static void run_round(void)
 	shared->unloading = false;
 }
 
+static bool all_have_succeeded(void)
+{
+	for (size_t i = 0; i < WORKERS; i++) {
+		if (!shared->successes[i])
+			return false;
+	}
+	return true;
+}
+
 int main(int argc, char **argv)
 {
-	int rounds = 0, status = 0;
+	int rounds = 0;
 	time_t end;
 
 	if (argc != 3)
@@ -361,12 +370,13 @@ int main(int argc, char **argv)
 		start_worker(&workers[i], &shared->successes[i], atoi(argv[2]) * WORKERS + i);
 	for (end = time(NULL) + atoi(argv[1]); time(NULL) < end; rounds++)
 		run_round();
+	/* On a slow host, a worker may not have had its turn yet. */
+	for (end += atoi(argv[1]); time(NULL) < end && !all_have_succeeded(); rounds++)
+		run_round();
 	signal_workers(SIGKILL);
 
 	printf("# %7d insmod, mount, umount and rmmod\n", rounds);
-	for (size_t i = 0; i < WORKERS; i++) {
+	for (size_t i = 0; i < WORKERS; i++)
 		printf("# %7ld %s\n", shared->successes[i], workers[i].name);
-		status |= !shared->successes[i];
-	}
-	return status;
+	return !all_have_succeeded();
 }
