@@ -34,7 +34,8 @@ test_mount()
 {
 	load
 	mount_resctrl
-	mkdir $R/A $R/A/mon_groups/x
+	# resctrl may be yet to release the RMIDs of an earlier test.
+	eventually mkdir -p $R/A $R/A/mon_groups/x
 	fail-each mount >&4
 }
 
