@@ -75,7 +75,7 @@ def read_file(path: Path, limit: int) -> bytes:
 def parse_xml(path: Path) -> Element:
     """Parse this one file: the parser itself opens nothing and expands no entity."""
     try:
-        from lxml import etree  # type: ignore[import]
+        from lxml import etree
     except ImportError as error:
         raise Refused("reading XML needs lxml: install the package python3-lxml") from error
     parser = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True,
