@@ -128,11 +128,18 @@ test_perf_is_the_judge()
 # The emulated packages draw 10 W each, and 1 W more for a busy core; their memory 2 W and 0.5 W.
 test_top_and_stat_show_them()
 {
+	local shared='rest of package (\S+) W, DRAM (\S+) W; platform (\S+) W'
+
 	load_rapl
 	start
 	taskset -c 0 work 60000 &
-	expect_match "$(aet top -w -n 1 -d 0.5)" \
-		'shared out: rest of package (20\.9|21\.[01]) W, DRAM 4\.5 W; platform (59|60)\.. W'
+	# shellcheck disable=SC2046 # four numbers
+	set -- $(aet top -w -n 1 -d 0.5 | sed -nE "1s/^Total (\S+) W .*shared out: $shared.*/\1 \2 \3 \4/p")
+	# aet and the kernel keep a part of another core busy.
+	expect_between "$1" 4 5 cores
+	expect_near "$2" "20 + $1 / $WATTS" 'the rest of the packages' 0.7
+	expect_near "$3" "4 + 0.5 * $1 / $WATTS" DRAM 1.5
+	expect_near "$4" "30 + $1 + $2 + $3" platform 1
 	expect_match "$(aet top -w -n 1 -d 0.5 -x, --header | xargs)" \
 		'flags,package_share,dram_share .*,\(idle\),0,0,,1[56]\.[0-9]+,3\.[0-9]+'
 	expect_match "$(aet top -n 1 -d 0.1 | sed -n 2p | xargs)" '^WATTS SHARE JOULES GROUP WORKLOAD$'
