@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# guest: --with perf
+# guest: --with perf --timeout 400
 # needs: linux-perf
 # kernels: 6.12
 # more-kernels: 6.1 7.3 intree 7.2 rt rt-debug

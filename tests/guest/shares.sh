@@ -146,6 +146,8 @@ test_top_and_stat_show_them()
 	measure -a --whole -- sleep 1
 	expect_near "$(cell package_share)" 21 "the machine's" 5
 	kill $!
+	# Only the daemon tells idle cores' energy from the root group's.
+	follow
 	measure --whole taskset -c 0 work 1000
 	expect_near "$(cell package_share)" '11 / 2' 'half of a package' 5
 	expect_near "$(cell dram_share)" '4.5 / 4' "a quarter of the memory's" 5
