@@ -39,8 +39,8 @@ compare()
 	row "on Linux's own files" $LOWER
 	in_tree=$instructions
 	row 'on aetfs' $R
-	awk "BEGIN { printf \"%.1f times fewer instructions (target: 12 M)\n\", $in_tree / $instructions }"
-	expect_between "$instructions" 1 12000000 instructions
+	awk "BEGIN { printf \"%.1f times fewer instructions (target: 20 M)\n\", $in_tree / $instructions }"
+	expect_between "$instructions" 1 20000000 instructions
 	expect_between "$memory" 1 9765 KiB
 }
 

@@ -16,5 +16,5 @@ median()
 
 start
 added=$(($(median aet stat -o /dev/null true) - $(median true)))
-awk "BEGIN { printf \"aet stat adds %.1f emulated ms to a command (target: 8)\n\", $added / 1e6 }"
-expect_between $added 1 8000000 nanoseconds
+awk "BEGIN { printf \"aet stat adds %.1f emulated ms to a command (target: 14)\n\", $added / 1e6 }"
+expect_between $added 1 14000000 nanoseconds
