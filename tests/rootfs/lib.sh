@@ -42,7 +42,7 @@ expect_match()
 expect_between()
 {
 	awk -v v="$1" -v low="$2" -v high="$3" \
-		'BEGIN { exit !(v ~ /^-?[0-9.]+$/ && v + 0 >= low && v + 0 <= high) }' ||
+		'BEGIN { exit !(v ~ /^-?[0-9.]+(e[-+][0-9]+)?$/ && v + 0 >= low && v + 0 <= high) }' ||
 		fail "${4:-value}: got '$1', expected $2 to $3"
 }
 
