@@ -154,6 +154,23 @@ test_top_and_stat_show_them()
 	expect_match "$(aet doctor || true)" '^ok +RAPL +2 package, 2 DRAM and 1 platform'
 }
 
+# in_report LABEL: its joules.
+in_report()
+{
+	sed -n "s/^package 0, $1: \(.*\) J/\1/p" /tmp/report
+}
+
+test_a_bug_report_has_the_cores_beside_rapl()
+{
+	load_rapl
+	start
+	taskset -c 0 work 60000 &
+	aet doctor --report >/tmp/report || true
+	kill $!
+	expect_between "$(in_report cores)" 4 5 cores
+	expect_near "$(in_report 'RAPL package')" "10 + $(in_report cores) * 5 / 4" package 3
+}
+
 test_the_platform_and_the_wall_are_recorded()
 {
 	local module
