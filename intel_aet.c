@@ -55,6 +55,7 @@ static int __init aet_init(void)
 	err = aet_pmt_init(machine);
 	if (err)
 		goto destroy_machine;
+	aet_machine_bound_events(machine);
 	err = aet_sysfs_init(machine);
 	if (err)
 		goto exit_pmt;

@@ -29,13 +29,31 @@ void aet_group_put(struct aet_group *group)
 		kref_put(&group->kref, free_group);
 }
 
+/* Under RCU or the books' lock. */
+static struct aet_group *find(struct aet_books *books, unsigned long ino)
+{
+	struct aet_group *group;
+
+	hash_for_each_possible_rcu(books->by_ino, group, by_ino, ino,
+				   lockdep_is_held(&books->lock)) {
+		if (group->ino == ino)
+			return group;
+	}
+	hash_for_each_possible_rcu(books->by_children_ino, group, by_children_ino, ino,
+				   lockdep_is_held(&books->lock)) {
+		if (group->children_ino == ino)
+			return group;
+	}
+	return NULL;
+}
+
 /* A reference to the live group with this inode number, or NULL. */
 struct aet_group *aet_books_get(struct aet_books *books, unsigned long ino)
 {
 	struct aet_group *group;
 
 	rcu_read_lock();
-	group = xa_load(&books->by_ino, ino);
+	group = find(books, ino);
 	if (group && !kref_get_unless_zero(&group->kref))
 		group = NULL;
 	rcu_read_unlock();
@@ -80,11 +98,19 @@ bool aet_books_know_rmid(struct aet_books *books, const struct aet_group *group)
 	return rmid != AET_NO_RMID && READ_ONCE(books->holders[rmid]) == group;
 }
 
-static void unindex(struct aet_books *books, struct aet_group *group)
+/* A revived group returns to its old chain, so a search that stands on it misses nothing. */
+static void add_to_index(struct aet_books *books, struct aet_group *group)
 {
-	xa_erase(&books->by_ino, group->ino);
+	hash_add_rcu(books->by_ino, &group->by_ino, group->ino);
 	if (group->children_ino)
-		xa_erase(&books->by_ino, group->children_ino);
+		hash_add_rcu(books->by_children_ino, &group->by_children_ino, group->children_ino);
+	group->indexed = true;
+}
+
+static void unindex(struct aet_group *group)
+{
+	hash_del_rcu(&group->by_ino);
+	hash_del_rcu(&group->by_children_ino);
 	group->indexed = false;
 }
 
@@ -103,18 +129,14 @@ static void doubt(struct aet_books *books, struct aet_group *group)
 		aet_account_doubt(books->ledgers[i], &group->accounts[i]);
 }
 
-/* Its places in the index are reserved, so this cannot fail. */
 static void publish(struct aet_books *books, struct aet_group *group)
 {
 	lockdep_assert_held(&books->lock);
 	group->id = ++books->last_id;
-	group->indexed = true;
 	list_add_tail(&group->node, &books->live);
 	books->nr_listed++;
 	books->names_size += strlen(group->name) + 1;
-	xa_store(&books->by_ino, group->ino, group, GFP_NOWAIT);
-	if (group->children_ino)
-		xa_store(&books->by_ino, group->children_ino, group, GFP_NOWAIT);
+	add_to_index(books, group);
 }
 
 /**
@@ -134,13 +156,13 @@ struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *paren
 				unsigned long ino, unsigned long children_ino, u32 rmid,
 				bool missed_some)
 {
-	u64 (*inherited)[AET_MAX_EVENTS];
+	size_t room = aet_account_room(books->machine, parent);
 	struct aet_group *group;
 	int err = -ENOMEM;
+	u64 *counts;
 
-	/* Only a control group inherits. The room for that follows its accounts. */
 	group = kzalloc(struct_size(group, accounts, nr_ledgers(books)) +
-			(parent ? 0 : nr_ledgers(books) * sizeof(*inherited)), GFP_KERNEL);
+			nr_ledgers(books) * room * sizeof(*counts), GFP_KERNEL);
 	if (!group)
 		return ERR_PTR(err);
 	kref_init(&group->kref);
@@ -150,15 +172,12 @@ struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *paren
 	group->rmid = AET_NO_RMID;
 	group->created = ktime_get_real();
 	group->name = kstrdup(name, GFP_KERNEL);
-	if (!group->name || xa_reserve(&books->by_ino, ino, GFP_KERNEL) ||
-	    (children_ino && xa_reserve(&books->by_ino, children_ino, GFP_KERNEL)))
+	if (!group->name)
 		goto discard;
-	inherited = (void *)(group->accounts + nr_ledgers(books));
-	for (unsigned int i = 0; i < nr_ledgers(books); i++) {
-		group->accounts[i].inherited = parent ? NULL : inherited[i];
+	counts = (u64 *)(group->accounts + nr_ledgers(books));
+	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		aet_account_open(books->ledgers[i], &group->accounts[i],
-				 parent ? &parent->accounts[i] : NULL);
-	}
+				 parent ? &parent->accounts[i] : NULL, counts + i * room);
 
 	spin_lock(&books->lock);
 	err = parent && !parent->indexed ? -EAGAIN : 0;
@@ -173,7 +192,6 @@ struct aet_group *aet_books_add(struct aet_books *books, struct aet_group *paren
 	if (!err)
 		return group;
 discard:
-	unindex(books, group);
 	aet_group_put(group);
 	return ERR_PTR(err);
 }
@@ -199,15 +217,13 @@ void aet_books_doubt(struct aet_books *books, struct aet_group *group)
 /* Undo the removal of a monitor group, if it is still listed. */
 static int revive(struct aet_books *books, struct aet_group *group)
 {
-	if (list_empty(&group->node))
+	if (list_empty(&group->node) || find(books, group->ino))
 		return -EAGAIN;
-	if (xa_insert(&books->by_ino, group->ino, group, GFP_NOWAIT | __GFP_NOWARN))
-		return -ENOMEM;
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		aet_account_reopen(books->ledgers[i], &group->accounts[i]);
 	if (group->rmid != AET_NO_RMID && !books->holders[group->rmid])
 		assign(books, group, group->rmid);
-	group->indexed = true;
+	add_to_index(books, group);
 	group->removed = 0;
 	list_move_tail(&group->node, &books->live);
 	books->nr_removed--;
@@ -309,12 +325,12 @@ void aet_books_remove(struct aet_books *books, unsigned long ino, ktime_t now)
 	struct aet_group *group, *child;
 
 	spin_lock(&books->lock);
-	group = xa_load(&books->by_ino, ino);
+	group = find(books, ino);
 	if (group) {
 		/* From here on nobody else removes it, or gives it a child. */
-		unindex(books, group);
+		unindex(group);
 		while (group->children_ino && (child = first_child(books, group))) {
-			unindex(books, child);
+			unindex(child);
 			retire(books, child, now);
 			cond_resched_lock(&books->lock);
 		}
@@ -336,7 +352,6 @@ struct aet_books *aet_books_create(struct aet_machine *machine)
 	books->machine = machine;
 	books->epoch = get_random_u64();
 	books->opened = ktime_get_real();
-	xa_init(&books->by_ino);
 	INIT_LIST_HEAD(&books->live);
 	INIT_LIST_HEAD(&books->removed);
 	books->holders = kcalloc(machine->config.cpu_rmids, sizeof(*books->holders), GFP_KERNEL);
@@ -362,7 +377,6 @@ void aet_books_destroy(struct aet_books *books)
 	list_splice(&books->removed, &books->live);
 	list_for_each_entry_safe(group, next, &books->live, node)
 		aet_group_put(group);
-	xa_destroy(&books->by_ino);
 	for (unsigned int i = 0; i < nr_ledgers(books); i++)
 		kvfree(books->ledgers[i]);
 	kfree(books->holders);

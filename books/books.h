@@ -2,8 +2,8 @@
 #ifndef _AET_BOOKS_H
 #define _AET_BOOKS_H
 
+#include <linux/hashtable.h>
 #include <linux/kref.h>
-#include <linux/xarray.h>
 
 #include "books/ledger.h"
 #include "uapi/aet_counts.h"
@@ -17,6 +17,8 @@
  * @kref: the books hold one, as do open counter files and snapshots in the making
  * @rcu: lets aet_books_get() take no lock
  * @node: in the books' live or removed list
+ * @by_ino: in the books' table of that name
+ * @by_children_ino: likewise, for a control group
  * @id: never reused in these books
  * @ino: its directory's inode number in resctrl, which is not reused either
  * @children_ino: that of a control group's mon_groups; 0 for a monitor group
@@ -31,12 +33,13 @@
  * @lender: the group that is billed for this one, which has none itself; or NULL
  * @nr_borrowers: the listed groups whose @lender this is. It stays listed as long.
  * @repaid: by package and event id, what its folded borrowers used; NULL until it has lent
- * @accounts: one for each ledger
+ * @accounts: one for each ledger. The room for their counts follows.
  */
 struct aet_group {
 	struct kref kref;
 	struct rcu_head rcu;
 	struct list_head node;
+	struct hlist_node by_ino, by_children_ino;
 	u64 id;
 	unsigned long ino, children_ino;
 	struct aet_group *parent;
@@ -60,7 +63,8 @@ struct aet_group {
  * @epoch: tells these books from all others
  * @opened: real time
  * @last_id: the latest group's
- * @by_ino: live groups, by @ino and by @children_ino
+ * @by_ino: live groups, by their @ino
+ * @by_children_ino: live control groups, by their @children_ino
  * @live: oldest first, so the root leads
  * @removed: oldest first, so monitor groups come before their control group
  * @nr_removed: their number
@@ -76,7 +80,8 @@ struct aet_books {
 	u64 epoch;
 	ktime_t opened;
 	u64 last_id;
-	struct xarray by_ino;
+	DECLARE_HASHTABLE(by_ino, 8);
+	DECLARE_HASHTABLE(by_children_ino, 4);
 	struct list_head live, removed;
 	unsigned int nr_removed, nr_listed, nr_lenders;
 	size_t names_size;

@@ -47,11 +47,13 @@ static __always_inline void book_doubts(struct aet_row *row, u32 events, u32 sta
 {
 	struct aet_account *owner = row->owner;
 
+	if (likely(!(row->unsplit | untracked) && restarts == row->restarts))
+		return;
 	row->unsplit &= ~events | stale;
-	if (unlikely(restarts != row->restarts && owner))
+	if (restarts != row->restarts && owner)
 		owner->flags |= BIT(AET_RESTARTED);
 	row->restarts = restarts;
-	if (unlikely(untracked && owner)) {
+	if (untracked && owner) {
 		owner->unmeasured |= untracked;
 		flag_unmeasured(owner);
 	}
@@ -60,7 +62,7 @@ static __always_inline void book_doubts(struct aet_row *row, u32 events, u32 sta
 static void book(struct aet_ledger *ledger, struct aet_row *row, u32 events,
 		 enum aet_reading reading, struct aet_sample *sample)
 {
-	aet_package_read(ledger->package, row - ledger->rows, events, reading, sample);
+	aet_package_read(ledger->package, row->rmid, events, reading, sample);
 	for (u32 rest = events; rest;) {
 		unsigned int id = aet_events_pop(&rest);
 
@@ -128,25 +130,29 @@ static void book_account(struct aet_ledger *ledger, struct aet_account *account,
 /* Free it with kvfree(). */
 struct aet_ledger *aet_ledger_create(struct aet_machine *machine, struct aet_package *package)
 {
-	u32 nr_rows = machine->config.cpu_rmids;
+	u32 nr_rows = machine->config.cpu_rmids, width = machine->max_events;
 	struct aet_ledger *ledger;
 	struct aet_sample sample;
 
-	ledger = kvzalloc(struct_size(ledger, rows, nr_rows), GFP_KERNEL);
+	ledger = kvzalloc(struct_size(ledger, rows, nr_rows) + (1 + nr_rows) * width * sizeof(u64),
+			  GFP_KERNEL);
 	if (!ledger)
 		return NULL;
 	spin_lock_init(&ledger->lock);
 	ledger->machine = machine;
 	ledger->package = package;
+	ledger->rest.own = (u64 *)(ledger->rows + nr_rows);
 
 	/* What was counted before now is nobody's, and is written off. */
 	spin_lock(&ledger->lock);
 	for (struct aet_row *row = ledger->rows; row < ledger->rows + nr_rows; row++) {
+		row->rmid = row - ledger->rows;
+		row->booked = ledger->rest.own + (1 + row->rmid) * width;
 		book_all(ledger, row, AET_BASELINE, &sample);
 		row->unsplit = sample.stale;
 		cond_resched_lock(&ledger->lock);
 	}
-	memset(ledger->rest.own, 0, sizeof(ledger->rest.own));
+	memset(ledger->rest.own, 0, width * sizeof(u64));
 	spin_unlock(&ledger->lock);
 	return ledger;
 }
@@ -168,10 +174,21 @@ void aet_ledger_sweep(struct aet_ledger *ledger, bool all)
 	spin_unlock(&ledger->lock);
 }
 
-/* @account is zeroed, and not yet shared. It gains nothing until it is assigned an RMID. */
-void aet_account_open(struct aet_ledger *ledger, struct aet_account *account,
-		      struct aet_account *parent)
+/* How many counts an account holds. Only one with no parent inherits. */
+size_t aet_account_room(const struct aet_machine *machine, bool has_parent)
 {
+	return (has_parent ? 1 : 2) * machine->max_events;
+}
+
+/*
+ * @account and its @room are zeroed, and not yet shared. It gains nothing until it is
+ * assigned an RMID.
+ */
+void aet_account_open(struct aet_ledger *ledger, struct aet_account *account,
+		      struct aet_account *parent, u64 *room)
+{
+	account->own = room;
+	account->inherited = parent ? NULL : room + ledger->machine->max_events;
 	INIT_LIST_HEAD(&account->children);
 	INIT_LIST_HEAD(&account->sibling);
 	account->losses = aet_package_losses(ledger->package);
@@ -260,7 +277,7 @@ void aet_account_fold(struct aet_ledger *ledger, struct aet_account *account)
 	spin_lock(&ledger->lock);
 	settle(ledger, account);
 	spin_unlock(&ledger->lock);
-	for (unsigned int id = 0; id < AET_MAX_EVENTS; id++)
+	for (unsigned int id = 0; id < ledger->machine->max_events; id++)
 		ledger->folded[id] += account->own[id];
 }
 
@@ -279,7 +296,7 @@ static bool book_children(struct aet_ledger *ledger, struct aet_account *account
 				return false;
 			continue;
 		}
-		tallies[count++] = (struct aet_tally){ .rmid = child->row - ledger->rows };
+		tallies[count++] = (struct aet_tally){ .rmid = child->row->rmid };
 		if (count < AET_MAX_TALLIES)
 			continue;
 		if (!book_tallies(ledger, event, tallies, count))
@@ -292,7 +309,7 @@ static bool book_children(struct aet_ledger *ledger, struct aet_account *account
 static int read_total(struct aet_ledger *ledger, struct aet_account *account, unsigned int event,
 		      u64 *count)
 {
-	struct aet_tally own = { .rmid = account->row - ledger->rows };
+	struct aet_tally own = { .rmid = account->row->rmid };
 
 	if (!book_tallies(ledger, event, &own, 1) || own.untracked)
 		return -ENODATA;
@@ -313,7 +330,7 @@ static int read_raw(struct aet_ledger *ledger, struct aet_account *account, unsi
 
 	for (*count = 0;; next = next->next) {
 		if (!member->closed) {
-			aet_package_read(ledger->package, member->row - ledger->rows, BIT(event),
+			aet_package_read(ledger->package, member->row->rmid, BIT(event),
 					 AET_RAW, &sample);
 			if (sample.stale || (sample.untracked && member == account))
 				return -ENODATA;

@@ -34,13 +34,13 @@ struct aet_account {
 	ktime_t closed;
 	u64 losses;
 	u32 unmeasured, flags;
-	u64 *inherited;
-	u64 own[AET_MAX_EVENTS];
+	u64 *inherited, *own;
 };
 
 /**
  * struct aet_row - how far one RMID's totals have been booked
  * @owner: who gets the next step, if anyone
+ * @rmid: its place in the ledger
  * @restarts: the RMID's restarts so far
  * @unsplit: events whose next step spans a change of owner that an outage hid
  * @behind: it has no owner, and had steps that could not be seen when last booked
@@ -48,9 +48,9 @@ struct aet_account {
  */
 struct aet_row {
 	struct aet_account *owner;
-	u32 restarts, unsplit;
+	u32 rmid, restarts, unsplit;
 	bool behind;
-	u64 booked[AET_MAX_EVENTS];
+	u64 *booked;
 };
 
 /**
@@ -62,7 +62,7 @@ struct aet_row {
  * @package: what it counts
  * @rest: what no group can be charged with
  * @folded: by event id, what groups used that are listed no more. Under the books' lock.
- * @rows: by RMID
+ * @rows: by RMID. The room for their counts, and for those of @rest, follows.
  */
 struct aet_ledger {
 	spinlock_t lock; /* see above */
@@ -82,8 +82,9 @@ struct aet_statement {
 struct aet_ledger *aet_ledger_create(struct aet_machine *machine, struct aet_package *package);
 void aet_ledger_sweep(struct aet_ledger *ledger, bool all);
 
+size_t aet_account_room(const struct aet_machine *machine, bool has_parent);
 void aet_account_open(struct aet_ledger *ledger, struct aet_account *account,
-		      struct aet_account *parent);
+		      struct aet_account *parent, u64 *room);
 void aet_account_doubt(struct aet_ledger *ledger, struct aet_account *account);
 void aet_account_assign(struct aet_ledger *ledger, struct aet_account *account, u32 rmid);
 void aet_account_move(struct aet_ledger *ledger, struct aet_account *account,

@@ -109,7 +109,7 @@ void aet_loan_close(struct aet_books *books, struct aet_group *group)
 	if (!lender)
 		return;
 	for (unsigned int i = 0; i < books->machine->nr_packages; i++) {
-		for (unsigned int id = 0; id < AET_MAX_EVENTS; id++)
+		for (unsigned int id = 0; id < books->machine->max_events; id++)
 			lender->repaid[i][id] += group->accounts[i].own[id];
 	}
 	lender->nr_borrowers--;

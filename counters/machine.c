@@ -2,6 +2,7 @@
 /* The machine as the views see it: its packages, its events, and news of changes. */
 #include <linux/bitmap.h>
 #include <linux/slab.h>
+#include <linux/vmalloc.h>
 
 #include "counters/machine.h"
 #include "counters/region.h"
@@ -17,6 +18,7 @@ struct aet_machine *aet_machine_create(const struct aet_machine_config *config)
 		return ERR_PTR(-ENOMEM);
 	machine->config = *config;
 	machine->num_rmids = config->cpu_rmids;
+	machine->max_events = AET_MAX_EVENTS;
 	mutex_init(&machine->lock);
 	RAW_INIT_NOTIFIER_HEAD(&machine->watchers);
 	INIT_LIST_HEAD(&machine->regions);
@@ -48,7 +50,7 @@ void aet_machine_destroy(struct aet_machine *machine)
 	struct aet_region *region, *next;
 
 	list_for_each_entry_safe(region, next, &machine->regions, node) {
-		kvfree(region->followers);
+		vfree(region->followers);
 		kfree(region);
 	}
 	for (unsigned int i = 0; i < machine->nr_packages; i++)
@@ -56,6 +58,33 @@ void aet_machine_destroy(struct aet_machine *machine)
 	aet_catalog_destroy(&machine->catalog);
 	mutex_destroy(&machine->lock);
 	kfree(machine);
+}
+
+static bool is_complete(const struct aet_machine *machine)
+{
+	const struct aet_region *region;
+
+	list_for_each_entry(region, &machine->regions, node) {
+		if (!region->followers && region->state != AET_DISABLED)
+			return false;
+	}
+	for (unsigned int i = 0; i < machine->nr_packages; i++) {
+		if (list_empty(&machine->packages[i].regions))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Every group has room for each event that can come. Once all regions have been found,
+ * no more can, unless a package has none yet or a layout file may still be put right.
+ */
+void aet_machine_bound_events(struct aet_machine *machine)
+{
+	mutex_lock(&machine->lock);
+	if (is_complete(machine))
+		machine->max_events = machine->nr_events;
+	mutex_unlock(&machine->lock);
 }
 
 struct aet_package *aet_machine_package(struct aet_machine *machine, int id)

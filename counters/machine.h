@@ -38,6 +38,7 @@ struct aet_machine_config {
  * @regions: every per-RMID region seen, oldest first
  * @nr_regions: their number
  * @nr_events: ids given out, each to the first served event of its name
+ * @max_events: how many ids there can ever be. Final before any books are opened.
  * @events: by id
  * @energy: those that came with an energy layout
  * @served: the events that some region serves, or has served
@@ -56,7 +57,7 @@ struct aet_machine {
 	struct raw_notifier_head watchers;
 	struct list_head regions;
 	unsigned int nr_regions;
-	unsigned int nr_events;
+	unsigned int nr_events, max_events;
 	const struct aet_event *events[AET_MAX_EVENTS];
 	u32 energy;
 	u32 served;
@@ -73,6 +74,7 @@ static inline u32 aet_machine_served(const struct aet_machine *machine)
 
 struct aet_machine *aet_machine_create(const struct aet_machine_config *config);
 void aet_machine_destroy(struct aet_machine *machine);
+void aet_machine_bound_events(struct aet_machine *machine);
 struct aet_package *aet_machine_package(struct aet_machine *machine, int id);
 unsigned int aet_machine_list_events(const struct aet_machine *machine, u32 events, u8 *ids);
 int aet_machine_watch(struct aet_machine *machine, struct notifier_block *watcher);

@@ -104,9 +104,10 @@ static bool events_fit(const struct aet_machine *machine, const struct aet_layou
 			return false;
 		}
 	}
-	scnprintf(reason, AET_REASON_SIZE, "it makes %u different events, expected at most %d",
-		  needed, AET_MAX_EVENTS);
-	return needed <= AET_MAX_EVENTS;
+	scnprintf(reason, AET_REASON_SIZE, "it makes %u different events, expected at most %u%s",
+		  needed, machine->max_events,
+		  needed <= AET_MAX_EVENTS ? " until the module is reloaded" : "");
+	return needed <= machine->max_events;
 }
 
 /* From here on, @region's package has none of its layout's events unless it is served. */

@@ -19,15 +19,15 @@
 DEFINE_PER_CPU(bool, aet_in_package);
 
 /* Returns whether the counter restarted, and so lost some counts. */
-static __always_inline bool follow(struct aet_follower *follower, u64 count)
+static bool follow(struct aet_follower *follower, u64 count)
 {
 	u64 mark = follower->last, last = mark & AET_COUNTER_MASK;
 	u64 step = (count - last) & AET_COUNTER_MASK;
 
 	follower->last = count;
-	if (unlikely(mark == AET_ALL_ONES))
+	if (mark == AET_ALL_ONES)
 		return false;
-	if (likely(count >= last) || step < LONGEST_WRAP)
+	if (count >= last || step < LONGEST_WRAP)
 		follower->total += step;
 	else if (2 * count >= last)
 		/* A dip: the high mark stays, so that nothing counts twice. */
@@ -57,18 +57,37 @@ static bool hold(struct aet_follower *follower, u64 count, enum aet_reading read
 	return false;
 }
 
-static __always_inline u64 read_counter(struct aet_region *region, unsigned int index,
+/* Nearly every @word is valid and has not fallen. If so, follow it and return true. */
+static __always_inline bool follow_rise(struct aet_follower *follower, u64 word)
+{
+	u64 count = word ^ AET_COUNTER_VALID;
+
+	if (unlikely(count >= AET_COUNTER_MASK || count < follower->last))
+		return false;
+	follower->total += count - follower->last;
+	follower->last = count;
+	return true;
+}
+
+/* Follow any other @word but all ones. */
+static noinline void follow_doubt(struct aet_region *region, u32 rmid,
+				  struct aet_follower *follower, u64 word,
+				  enum aet_reading reading, struct aet_sample *sample)
+{
+	u64 count = word & AET_COUNTER_MASK;
+
+	if (word & AET_COUNTER_VALID ? follow(follower, count) :
+				       hold(follower, count, reading, sample))
+		region->package->restarts[rmid]++;
+}
+
+static __always_inline u64 read_counter(struct aet_region *region, size_t index,
+					struct aet_follower *follower,
 					enum aet_freshness freshness)
 {
-	struct aet_follower *follower = &region->followers[index];
-
-	if (freshness == AET_RECENT) {
-		if (follower->round == region->round)
-			return follower->copy;
-		follower->round = region->round;
-	}
 	/* One aligned 64-bit load: anything narrower can tear. */
-	follower->copy = readq(region->base + index);
+	if (freshness == AET_FRESH || !__test_and_set_bit(index, region->copied))
+		follower->copy = readq(region->base + index);
 	return follower->copy;
 }
 
@@ -77,20 +96,21 @@ static __always_inline bool add_counter(struct aet_region *region, u32 rmid, uns
 					bool readable, enum aet_reading reading,
 					enum aet_freshness freshness, struct aet_sample *sample)
 {
-	unsigned int index = rmid * region->layout->nr_events + region->column[id];
+	size_t index = rmid * region->layout->nr_events + region->column[id];
 	struct aet_follower *follower = &region->followers[index];
-	u64 word = likely(readable) ? read_counter(region, index, freshness) : AET_ALL_ONES;
-	u64 count = word & AET_COUNTER_MASK;
+	u64 word = likely(readable) ? read_counter(region, index, follower, freshness) :
+				      AET_ALL_ONES;
 
-	if (unlikely(word == AET_ALL_ONES)) {
-		sample->stale |= BIT(id);
-	} else if (reading == AET_RAW) {
+	if (reading == AET_RAW && word != AET_ALL_ONES) {
 		if (word & AET_COUNTER_VALID)
-			sample->count[id] += count;
+			sample->count[id] += word & AET_COUNTER_MASK;
 		return word & AET_COUNTER_VALID;
-	} else if (likely(word & AET_COUNTER_VALID) ? follow(follower, count) :
-		   hold(follower, count, reading, sample)) {
-		region->package->restarts[rmid]++;
+	}
+	if (!follow_rise(follower, word)) {
+		if (word == AET_ALL_ONES)
+			sample->stale |= BIT(id);
+		else
+			follow_doubt(region, rmid, follower, word, reading, sample);
 	}
 	if (reading != AET_RAW)
 		sample->count[id] += follower->total;
@@ -171,22 +191,34 @@ static __always_inline void tally_region(struct aet_region *region, unsigned int
 					 enum aet_freshness freshness, struct aet_tally *tallies,
 					 unsigned int count)
 {
+	/* Copies, as the compiler must assume that each read of the region changes them. */
+	u32 rows = region->rows, width = region->layout->nr_events, column = region->column[event];
+	struct aet_follower *followers = region->followers;
 	bool readable = aet_region_is_readable(region);
-	struct aet_sample sample;
+	struct aet_sample unused;
 
 	if (freshness == AET_RECENT && readable)
 		aet_region_renew_copies(region, freshness);
-	sample.hidden = 0;
+	unused.hidden = 0;
 	for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
-		if (unlikely(tally->rmid >= region->rows)) {
+		size_t index = tally->rmid * width + column;
+		struct aet_follower *follower = followers + index;
+		u64 word;
+
+		if (unlikely(tally->rmid >= rows)) {
 			tally->untracked = BIT(event);
 			continue;
 		}
-		sample.stale = tally->stale;
-		sample.count[event] = tally->total;
-		add_counter(region, tally->rmid, event, readable, AET_TOTAL, freshness, &sample);
-		tally->stale = sample.stale;
-		tally->total = sample.count[event];
+		word = likely(readable) ? read_counter(region, index, follower, freshness) :
+					  AET_ALL_ONES;
+		if (!follow_rise(follower, word)) {
+			if (word == AET_ALL_ONES)
+				tally->stale = BIT(event);
+			else
+				follow_doubt(region, tally->rmid, follower, word, AET_TOTAL,
+					     &unused);
+		}
+		tally->total += follower->total;
 	}
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One region: starting and stopping its reads, and its status words. */
 #include <linux/jiffies.h>
-#include <linux/slab.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
+#include <linux/vmalloc.h>
 
 #include "counters/region.h"
 
@@ -21,8 +21,12 @@ void aet_region_set_state(struct aet_region *region, enum aet_region_state state
 /* Totals start at zero, from each counter's low bits whether it is valid or not. */
 static struct aet_follower *take_baseline(u64 __iomem *base, size_t counters)
 {
-	struct aet_follower *followers = kvcalloc(counters, sizeof(*followers), GFP_KERNEL);
+	size_t bitmap_bytes = BITS_TO_LONGS(counters) * sizeof(long);
+	struct aet_follower *followers;
 
+	/* kvmalloc() would round up to a power of two. */
+	followers = __vmalloc(counters * sizeof(*followers) + bitmap_bytes,
+			      GFP_KERNEL | __GFP_ZERO | __GFP_NOWARN);
 	for (size_t i = 0; followers && i < counters; i++) {
 		u64 word = readq(base + i);
 
@@ -49,6 +53,7 @@ int aet_region_start(struct aet_region *region, const struct aet_layout *layout,
 	region->layout = layout;
 	region->rows = rows;
 	region->base = base;
+	region->copied = (unsigned long *)(followers + rows * layout->nr_events);
 	aet_region_renew_copies(region, AET_FRESH);
 	if (!region->followers)
 		region->loss_count = region->status[AET_LOSS_COUNT];
@@ -83,7 +88,7 @@ void aet_region_renew_copies(struct aet_region *region, enum aet_freshness fresh
 		return;
 	for (unsigned int i = 0; i < AET_STATUS_WORDS; i++)
 		region->status[i] = aet_region_status_word(region, i);
-	region->round++;
+	bitmap_zero(region->copied, region->rows * region->layout->nr_events);
 	region->round_end = now + AET_COPY_NS;
 }
 
@@ -95,36 +100,39 @@ static struct timespec64 ticks_to_time(u64 ticks, u32 hz)
 	};
 }
 
-/* False if @region is not served or does not respond. Needs its lock. */
-bool aet_region_read_status(struct aet_region *region, struct aet_status *status)
+static u64 read_status_word(struct aet_region *region, unsigned int word)
 {
-	u64 words[AET_STATUS_WORDS];
+	if (!aet_region_is_readable(region))
+		return AET_ALL_ONES;
+	if (aet_current_freshness() == AET_RECENT) {
+		aet_region_renew_copies(region, AET_RECENT);
+		return region->status[word];
+	}
+	/* The copies are now older than what this reader has seen. */
+	region->round_end = 0;
+	return aet_region_status_word(region, word);
+}
+
+/* False if @region is not served or does not respond. Needs its lock. */
+bool aet_region_read_status(struct aet_region *region, unsigned int word,
+			    struct aet_status *status)
+{
 	unsigned long flags;
-	bool responds;
 
 	if (!aet_region_is_served(region))
 		return false;
 
 	flags = aet_package_lock(region->package);
-	responds = aet_region_is_readable(region);
-	if (responds)
-		aet_region_renew_copies(region, aet_current_freshness());
-	for (unsigned int i = 0; i < AET_STATUS_WORDS && responds; i++) {
-		words[i] = region->status[i];
-		responds = words[i] != AET_ALL_ONES;
-	}
-	if (responds && words[AET_UPDATE_TIME] != region->clock) {
-		region->clock = words[AET_UPDATE_TIME];
+	status->word = read_status_word(region, word);
+	if (word == AET_UPDATE_TIME && status->word != AET_ALL_ONES &&
+	    status->word != region->clock) {
+		region->clock = status->word;
 		region->clock_since = jiffies;
 	}
 	/* The clock of an unpopulated die stays at zero. */
 	status->stalled = region->clock && time_after(jiffies, region->clock_since + STALL_JIFFIES);
 	aet_package_unlock(region->package, flags);
-	if (!responds)
-		return false;
 
-	status->loss_count = words[AET_LOSS_COUNT];
-	status->loss_time = ticks_to_time(words[AET_LOSS_TIME], region->layout->timestamp_hz);
-	status->update_time = ticks_to_time(words[AET_UPDATE_TIME], region->layout->timestamp_hz);
-	return true;
+	status->time = ticks_to_time(status->word, region->layout->timestamp_hz);
+	return status->word != AET_ALL_ONES;
 }

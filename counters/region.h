@@ -29,7 +29,6 @@ struct aet_follower {
 	u64 last;	/* its high mark; AET_ALL_ONES until it has been read */
 	u64 total;
 	u64 copy;	/* the word, when anyone last read it */
-	u64 round;	/* in which a reader of copies last did */
 };
 
 /**
@@ -49,8 +48,8 @@ struct aet_follower {
  * @base: its mapping while it is served, else NULL
  * @rows: how many RMIDs it counts
  * @followers: one for each counter of those rows, from when it was first served
- * @status: a copy of its status words
- * @round: counts the copies of all of @status, each of which outdates the counters' copies
+ * @copied: the counters that a reader of copies has read in this round; after @followers
+ * @status: a copy of its status words. Each copy of all of them starts a round.
  * @round_end: when all copies expire, in monotonic nanoseconds
  * @loss_count: its data-loss count when last read
  * @clock: its update time when last read
@@ -77,17 +76,18 @@ struct aet_region {
 	u64 __iomem *base;
 	u32 rows;
 	struct aet_follower *followers;
+	unsigned long *copied;
 	u64 status[AET_STATUS_WORDS];
-	u64 round, round_end;
+	u64 round_end;
 	u64 loss_count, clock;
 	unsigned long clock_since;
 };
 
-/* A region's status words. The times are on its own clock. */
+/* One of a region's status words. */
 struct aet_status {
-	u64 loss_count;
-	struct timespec64 loss_time, update_time;
-	bool stalled;
+	u64 word;
+	struct timespec64 time;	/* if it is one, on the region's own clock */
+	bool stalled;		/* when AET_UPDATE_TIME was last read */
 };
 
 static inline bool aet_region_is_readable(const struct aet_region *region)
@@ -113,6 +113,7 @@ void aet_region_set_state(struct aet_region *region, enum aet_region_state state
 int aet_region_start(struct aet_region *region, const struct aet_layout *layout, u32 rows);
 void aet_region_stop(struct aet_region *region);
 void aet_region_renew_copies(struct aet_region *region, enum aet_freshness freshness);
-bool aet_region_read_status(struct aet_region *region, struct aet_status *status);
+bool aet_region_read_status(struct aet_region *region, unsigned int word,
+			    struct aet_status *status);
 
 #endif

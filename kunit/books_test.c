@@ -66,6 +66,8 @@ static int open_books(struct kunit *test)
 
 	scene = (struct scene){ .fake = aet_fake_serve(test, DMR_ENERGY, 0) };
 	*counter(0) += 77 * JOULE;
+	/* As tight as a complete machine's, so that KASAN sees a count out of place. */
+	machine->max_events = machine->nr_events;
 	scene.books = aet_books_create(machine);
 	KUNIT_ASSERT_NOT_NULL(test, scene.books);
 	scene.root = add(test, NULL, "", 0);

@@ -276,12 +276,33 @@ static void a_region_that_left_before_its_file_came_is_missed(struct kunit *test
 	KUNIT_EXPECT_EQ(test, aet_fake_read(test, 0, 1, "heat", AET_TOTAL), 0);
 }
 
-static bool read_status(struct aet_region *region, struct aet_status *status)
+static void there_is_room_for_events_while_some_may_come(struct kunit *test)
+{
+	struct aet_machine *machine = aet_fake_machine(test, 576, "", "");
+
+	for (unsigned int i = 0; i < machine->nr_packages; i++) {
+		aet_machine_bound_events(machine);
+		KUNIT_EXPECT_EQ(test, machine->max_events, AET_MAX_EVENTS);
+		aet_fake_serve(test, CWF_ENERGY, machine->packages[i].id);
+	}
+	expect_state(test, region_of_the_file(test, 0), AET_UNKNOWN, "no layout");
+	aet_machine_bound_events(machine);
+	KUNIT_EXPECT_EQ(test, machine->max_events, AET_MAX_EVENTS);
+
+	install(test, GOOD_FILE);
+	KUNIT_ASSERT_EQ(test, aet_machine_rescan(machine), 0);
+	aet_machine_bound_events(machine);
+	KUNIT_EXPECT_EQ(test, machine->max_events, 3);
+	expect_state(test, aet_fake_region(test, CWF_ENERGY, 0), AET_ACTIVE, "");
+	expect_state(test, aet_fake_region(test, CWF_PERF, 0), AET_REFUSED, "is reloaded");
+}
+
+static bool read_status(struct aet_region *region, unsigned int word, struct aet_status *status)
 {
 	bool responds;
 
 	spin_lock(&region->lock);
-	responds = aet_region_read_status(region, status);
+	responds = aet_region_read_status(region, word, status);
 	spin_unlock(&region->lock);
 	return responds;
 }
@@ -317,7 +338,7 @@ static void a_copy_is_never_behind_what_was_seen(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, region->package->restarts[3], 0);
 
 	*fake_counter(fake, 3, 0) += 5;
-	KUNIT_ASSERT_TRUE(test, read_status(region, &status));
+	KUNIT_ASSERT_TRUE(test, read_status(region, AET_UPDATE_TIME, &status));
 	KUNIT_EXPECT_EQ(test, recent_energy(region->package, 3), 105);
 	*fake_counter(fake, 3, 0) += 5;
 	fsleep(2 * AET_COPY_NS / NSEC_PER_USEC);
@@ -348,14 +369,16 @@ static void status_uses_the_layouts_rate(struct kunit *test)
 	*fake_status(fake, AET_LOSS_COUNT) = BIT_ULL(63) + 3;
 	*fake_status(fake, AET_LOSS_TIME) = 25000001;
 	*fake_status(fake, AET_UPDATE_TIME) = U64_MAX - 1;
-	KUNIT_ASSERT_TRUE(test, read_status(region, &status));
-	KUNIT_EXPECT_EQ(test, status.loss_count, BIT_ULL(63) + 3);
-	KUNIT_EXPECT_EQ(test, status.loss_time.tv_sec, 1);
-	KUNIT_EXPECT_EQ(test, status.loss_time.tv_nsec, 40);
-	KUNIT_EXPECT_EQ(test, status.update_time.tv_sec, 737869762948);
-	KUNIT_EXPECT_EQ(test, status.update_time.tv_nsec, 382064560);
+	KUNIT_ASSERT_TRUE(test, read_status(region, AET_LOSS_COUNT, &status));
+	KUNIT_EXPECT_EQ(test, status.word, BIT_ULL(63) + 3);
+	KUNIT_ASSERT_TRUE(test, read_status(region, AET_LOSS_TIME, &status));
+	KUNIT_EXPECT_EQ(test, status.time.tv_sec, 1);
+	KUNIT_EXPECT_EQ(test, status.time.tv_nsec, 40);
+	KUNIT_ASSERT_TRUE(test, read_status(region, AET_UPDATE_TIME, &status));
+	KUNIT_EXPECT_EQ(test, status.time.tv_sec, 737869762948);
+	KUNIT_EXPECT_EQ(test, status.time.tv_nsec, 382064560);
 	*fake_status(fake, AET_UPDATE_TIME) = AET_ALL_ONES;
-	KUNIT_EXPECT_FALSE(test, read_status(region, &status));
+	KUNIT_EXPECT_FALSE(test, read_status(region, AET_UPDATE_TIME, &status));
 }
 
 static struct kunit_case region_cases[] = {
@@ -374,6 +397,7 @@ static struct kunit_case region_cases[] = {
 	KUNIT_CASE(layouts_must_agree_on_an_event),
 	KUNIT_CASE(a_refused_file_leaves_nothing_behind),
 	KUNIT_CASE(a_region_that_left_before_its_file_came_is_missed),
+	KUNIT_CASE(there_is_room_for_events_while_some_may_come),
 	KUNIT_CASE(a_copy_is_never_behind_what_was_seen),
 	KUNIT_CASE(must_come_back_the_same),
 	KUNIT_CASE(status_uses_the_layouts_rate),

@@ -5,8 +5,8 @@
  * else is read, so the text has no serial number and no other feature's data.
  */
 #include <linux/io.h>
+#include <linux/ktime.h>
 #include <linux/sched.h>
-#include <linux/timekeeping.h>
 
 #include "pmt/dump.h"
 

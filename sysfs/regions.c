@@ -21,7 +21,8 @@ static ssize_t show_state(struct aet_region *region, char *buf)
 	};
 	struct aet_status status;
 
-	if (aet_region_is_served(region) && !aet_region_read_status(region, &status))
+	if (aet_region_is_served(region) &&
+	    !aet_region_read_status(region, AET_UPDATE_TIME, &status))
 		return sysfs_emit(buf, "unresponsive: it reads all ones\n");
 	if (aet_region_is_served(region) && status.stalled)
 		return sysfs_emit(buf, "stalled: its clock has stopped\n");
@@ -30,17 +31,15 @@ static ssize_t show_state(struct aet_region *region, char *buf)
 	return sysfs_emit(buf, "%s: %s\n", names[region->state], region->reason);
 }
 
-static ssize_t show_status(struct aet_region *region, enum field field, char *buf)
+static ssize_t show_status(struct aet_region *region, unsigned int word, char *buf)
 {
 	struct aet_status status;
-	struct timespec64 time;
 
-	if (!aet_region_read_status(region, &status))
+	if (!aet_region_read_status(region, word, &status))
 		return sysfs_emit(buf, AET_UNAVAILABLE);
-	if (field == LOSS_COUNT)
-		return sysfs_emit(buf, "%llu\n", status.loss_count);
-	time = field == LOSS_TIME ? status.loss_time : status.update_time;
-	return sysfs_emit(buf, "%llu.%09ld\n", time.tv_sec, time.tv_nsec);
+	if (word == AET_LOSS_COUNT)
+		return sysfs_emit(buf, "%llu\n", status.word);
+	return sysfs_emit(buf, "%llu.%09ld\n", status.time.tv_sec, status.time.tv_nsec);
 }
 
 static ssize_t show_locked(struct aet_region *region, enum field field, char *buf)
@@ -58,8 +57,12 @@ static ssize_t show_locked(struct aet_region *region, enum field field, char *bu
 		return sysfs_emit(buf, "%u\n", region->info.num_rmids);
 	case STATE:
 		return show_state(region, buf);
+	case LOSS_COUNT:
+		return show_status(region, AET_LOSS_COUNT, buf);
+	case LOSS_TIME:
+		return show_status(region, AET_LOSS_TIME, buf);
 	default:
-		return show_status(region, field, buf);
+		return show_status(region, AET_UPDATE_TIME, buf);
 	}
 }
 

@@ -170,7 +170,7 @@ int aet_sysfs_init(struct aet_machine *machine)
 	regions_dir = aet_dir_create(&top_dir->kobj, NULL, NULL, "regions");
 	rmids_dir = aet_dir_create(&top_dir->kobj, NULL, NULL, "rmids");
 	if (events_dir && regions_dir && rmids_dir)
-		err = aet_machine_watch(machine, &watcher) ?:
+		err = aet_sysfs_init_rmids() ?: aet_machine_watch(machine, &watcher) ?:
 		      sysfs_create_group(&top_dir->kobj, &top_files);
 	if (err)
 		aet_sysfs_exit();
@@ -182,5 +182,5 @@ void aet_sysfs_exit(void)
 	aet_machine_unwatch(aet_sysfs_machine, &watcher);
 	/* Not under the machine's lock: a rescan that this waits for may want it. */
 	aet_dir_destroy_from(top_dir);
-	aet_sysfs_forget_rmids();
+	aet_sysfs_exit_rmids();
 }

@@ -11,9 +11,9 @@
  * struct aet_dir - a directory under /sys/kernel/intel_aet
  * @kobj: its kobject
  * @node: in the list of all, which is torn down newest first
- * @subject: the event, region or package that its files describe
- * @rmid: in a package's directory, whose counts they are
- * @events: in a package's directory, the files that it has so far
+ * @subject: the event or region that its files describe
+ * @rmid: in a mon_data, whose counts are below it
+ * @events: in a mon_data, those that have files so far
  */
 struct aet_dir {
 	struct kobject kobj;
@@ -36,6 +36,7 @@ void aet_dir_destroy_from(struct aet_dir *first);
 
 int aet_sysfs_add_region(struct aet_dir *regions, struct aet_region *region);
 int aet_sysfs_update_rmids(struct aet_dir *rmids);
-void aet_sysfs_forget_rmids(void);
+int aet_sysfs_init_rmids(void);
+void aet_sysfs_exit_rmids(void);
 
 #endif
