@@ -50,6 +50,8 @@ builds for each kernel, and the unit that mounts them under /sys/fs/resctrl.
 %package -n aet
 Summary:        Intel Application Energy Telemetry - command and daemons
 Requires:       libmicrohttpd.so.12()(64bit)
+Requires:       libncursesw.so.6()(64bit)
+Requires:       libsqlite3.so.0()(64bit)
 Requires(post): systemd
 Recommends:     python3-lxml
 Suggests:       %{name}-dkms

@@ -7,13 +7,15 @@ PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-LIBRARIES := smartcols json-c ncursesw libmicrohttpd sqlite3
+LINKED := smartcols json-c
+# See common/library.h for the others.
+LIBRARIES := $(LINKED) ncursesw libmicrohttpd sqlite3
 SOURCES := $(wildcard *.c */*.c)
 OBJECTS := $(SOURCES:%.c=$(O)/%.o)
 
 AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -I$(O)/include \
 	$(filter -I%,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-AET_LIBS = $(shell $(PKG_CONFIG) --libs $(filter-out libmicrohttpd,$(LIBRARIES))) -ldl -lm -pthread
+AET_LIBS = $(shell $(PKG_CONFIG) --libs $(LINKED)) -ldl -lm -pthread
 
 $(O)/aet: $(OBJECTS) $(O)/libaet/libaet.a
 	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(AET_LIBS) $(LDLIBS)

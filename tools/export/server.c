@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /metrics over HTTP. One thread of libmicrohttpd's serves every connection. */
-#include <dlfcn.h>
 #include <malloc.h>
 #include <microhttpd.h>
 #include <netdb.h>
@@ -8,23 +7,14 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "common/library.h"
 #include "export.h"
 
 #define MAX_CONNECTIONS		32U
 #define MAX_REQUEST_BYTES	((size_t)16 << 10)
 #define IDLE_SECONDS		10U
 
-#define LIBRARY "libmicrohttpd.so.12"
-
-/* Not linked: with the dozen libraries that it needs, it would triple every command's start. */
-static struct {
-	typeof(MHD_create_response_from_buffer) *create_response_from_buffer;
-	typeof(MHD_add_response_header) *add_response_header;
-	typeof(MHD_destroy_response) *destroy_response;
-	typeof(MHD_queue_response) *queue_response;
-	typeof(MHD_start_daemon) *start_daemon;
-	typeof(MHD_stop_daemon) *stop_daemon;
-} mhd;
+#define MHD(name) FROM_LIBRARY("libmicrohttpd.so.12", MHD_##name)
 
 /* The last scrape, good or bad, which any number of connections may be sending. */
 struct server {
@@ -34,34 +24,14 @@ struct server {
 	const struct filter *filter;
 };
 
-static void *find_function(void *library, const char *name)
-{
-	void *function = library ? dlsym(library, name) : NULL;
-
-	if (!function)
-		die("--listen needs libmicrohttpd: %s; install it", dlerror());
-	return function;
-}
-
-static void load_library(void)
-{
-	void *library = dlopen(LIBRARY, RTLD_NOW);
-
-	mhd.create_response_from_buffer = find_function(library, "MHD_create_response_from_buffer");
-	mhd.add_response_header = find_function(library, "MHD_add_response_header");
-	mhd.destroy_response = find_function(library, "MHD_destroy_response");
-	mhd.queue_response = find_function(library, "MHD_queue_response");
-	mhd.start_daemon = find_function(library, "MHD_start_daemon");
-	mhd.stop_daemon = find_function(library, "MHD_stop_daemon");
-}
-
 static struct MHD_Response *make_response(const char *text, size_t size,
 					  enum MHD_ResponseMemoryMode owner)
 {
-	struct MHD_Response *response = mhd.create_response_from_buffer(size, (void *)text, owner);
+	struct MHD_Response *response;
 
-	if (!response || !mhd.add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
-						  "text/plain; version=0.0.4; charset=utf-8"))
+	response = MHD(create_response_from_buffer)(size, (void *)text, owner);
+	if (!response || !MHD(add_response_header)(response, MHD_HTTP_HEADER_CONTENT_TYPE,
+						   "text/plain; version=0.0.4; charset=utf-8"))
 		die("out of memory");
 	return response;
 }
@@ -74,7 +44,7 @@ static void scrape(struct server *server)
 	FILE *out;
 
 	if (server->page)
-		mhd.destroy_response(server->page);
+		MHD(destroy_response)(server->page);
 	out = open_memstream(&text, &size);
 	if (!out)
 		die("out of memory");
@@ -97,9 +67,9 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned int st
 	struct MHD_Response *response = make_response(text, strlen(text), MHD_RESPMEM_PERSISTENT);
 	enum MHD_Result result;
 
-	mhd.add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-	result = mhd.queue_response(connection, status, response);
-	mhd.destroy_response(response);
+	MHD(add_response_header)(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+	result = MHD(queue_response)(connection, status, response);
+	MHD(destroy_response)(response);
 	return result;
 }
 
@@ -117,7 +87,7 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 		return refuse(connection, MHD_HTTP_NOT_FOUND);
 	if (!server->page || clock_ns(CLOCK_MONOTONIC) - server->scraped >= server->cache_ns)
 		scrape(server);
-	return mhd.queue_response(connection, server->status, server->page);
+	return MHD(queue_response)(connection, server->status, server->page);
 }
 
 static struct addrinfo *resolve(const char *address)
@@ -168,23 +138,22 @@ void server_run(const char *address, __u64 cache_ns, const struct filter *filter
 	struct MHD_Daemon *daemon;
 	sigset_t stop;
 
-	load_library();
 	/* Left to itself, malloc raises this and then keeps megabytes of outgrown pages. */
 	mallopt(M_MMAP_THRESHOLD, 64 << 10);
 	sigemptyset(&stop);
 	sigaddset(&stop, SIGINT);
 	sigaddset(&stop, SIGTERM);
 	sigprocmask(SIG_BLOCK, &stop, NULL);
-	daemon = mhd.start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-				  answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
-				  MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-				  MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
-				  MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+	daemon = MHD(start_daemon)(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+				   answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
+				   MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+				   MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
+				   MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
 	if (!daemon)
 		die("cannot start the server's thread; check the limits on tasks and memory");
 	while (sigwaitinfo(&stop, NULL) < 0)
 		;
-	mhd.stop_daemon(daemon);
+	MHD(stop_daemon)(daemon);
 	if (server.page)
-		mhd.destroy_response(server.page);
+		MHD(destroy_response)(server.page);
 }

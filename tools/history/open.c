@@ -55,12 +55,12 @@ static bool open_file(struct history *history, const char *path, int flags)
 	int keep = 1;
 
 	*history = (struct history){ .path = path };
-	if (sqlite3_open_v2(path, &history->db, flags | SQLITE_OPEN_NOMUTEX, NULL))
+	if (SQLITE(open_v2)(path, &history->db, flags | SQLITE_OPEN_NOMUTEX, NULL))
 		sql_fail(history);
-	sqlite3_busy_timeout(history->db, BUSY_MS);
+	SQLITE(busy_timeout)(history->db, BUSY_MS);
 	/* Those who may only read cannot make the log's files. */
 	if (!history->error)
-		sqlite3_file_control(history->db, NULL, SQLITE_FCNTL_PERSIST_WAL, &keep);
+		SQLITE(file_control)(history->db, NULL, SQLITE_FCNTL_PERSIST_WAL, &keep);
 	if (!sql_run(history, "SELECT count(*) FROM sqlite_master", NUMBER(0)))
 		return true;
 	if (sql_run(history, "PRAGMA application_id", NUMBER(0)) != APPLICATION)
@@ -103,15 +103,16 @@ void history_begin(struct history *history)
 bool history_commit(struct history *history)
 {
 	sql_script(history, "COMMIT");
-	if (!sqlite3_get_autocommit(history->db))
-		sqlite3_exec(history->db, "ROLLBACK", NULL, NULL, NULL);
+	if (SQLITE(get_autocommit)(history->db) == 0)
+		SQLITE(exec)(history->db, "ROLLBACK", NULL, NULL, NULL);
 	return !history->error;
 }
 
 void history_close(struct history *history)
 {
 	sql_forget_statements(history);
-	sqlite3_close(history->db);
+	if (history->db)
+		SQLITE(close)(history->db);
 	free(history->error);
 	*history = (struct history){};
 }

@@ -46,7 +46,7 @@ struct aet_workload *history_workload(struct history *history, __s64 id)
 		found.pod_namespace = sql_text(row, 3);
 	}
 	copy = workload_copy(&found);
-	sqlite3_reset(row);
+	SQLITE(reset)(row);
 	return copy;
 }
 

@@ -11,8 +11,8 @@ struct statement {
 
 void sql_fail(struct history *history)
 {
-	int code = sqlite3_errcode(history->db), error = sqlite3_system_errno(history->db);
-	const char *cause = sqlite3_errmsg(history->db), *cure = "check its disk";
+	int code = SQLITE(errcode)(history->db), error = SQLITE(system_errno)(history->db);
+	const char *cause = SQLITE(errmsg)(history->db), *cure = "check its disk";
 
 	if (history->error)
 		return;
@@ -42,7 +42,7 @@ static sqlite3_stmt *prepare(struct history *history, const char *text)
 		if (history->statements[i].text == text)
 			return history->statements[i].prepared;
 	}
-	if (sqlite3_prepare_v2(history->db, text, -1, &prepared, NULL)) {
+	if (SQLITE(prepare_v2)(history->db, text, -1, &prepared, NULL)) {
 		sql_fail(history);
 		return NULL;
 	}
@@ -55,25 +55,25 @@ sqlite3_stmt *sql_bind(struct history *history, const char *text, const struct s
 {
 	sqlite3_stmt *statement = history->error ? NULL : prepare(history, text);
 
-	sqlite3_reset(statement);
-	for (int i = 0; i < sqlite3_bind_parameter_count(statement); i++) {
+	SQLITE(reset)(statement);
+	for (int i = 0; i < SQLITE(bind_parameter_count)(statement); i++) {
 		if (values[i].text)
-			sqlite3_bind_text(statement, i + 1, values[i].text, -1, SQLITE_STATIC);
+			SQLITE(bind_text)(statement, i + 1, values[i].text, -1, SQLITE_STATIC);
 		else
-			sqlite3_bind_int64(statement, i + 1, values[i].number);
+			SQLITE(bind_int64)(statement, i + 1, values[i].number);
 	}
 	return statement;
 }
 
 bool sql_next(struct history *history, sqlite3_stmt *statement)
 {
-	int result = history->error ? SQLITE_DONE : sqlite3_step(statement);
+	int result = history->error ? SQLITE_DONE : SQLITE(step)(statement);
 
 	if (result == SQLITE_ROW)
 		return true;
 	if (result != SQLITE_DONE)
 		sql_fail(history);
-	sqlite3_reset(statement);
+	SQLITE(reset)(statement);
 	return false;
 }
 
@@ -92,13 +92,13 @@ __s64 sql_run_with(struct history *history, const char *text, const struct sql_v
 
 void sql_script(struct history *history, const char *text)
 {
-	if (!history->error && sqlite3_exec(history->db, text, NULL, NULL, NULL))
+	if (!history->error && SQLITE(exec)(history->db, text, NULL, NULL, NULL))
 		sql_fail(history);
 }
 
 void sql_forget_statements(struct history *history)
 {
 	while (history->nr_statements)
-		sqlite3_finalize(history->statements[--history->nr_statements].prepared);
+		SQLITE(finalize)(history->statements[--history->nr_statements].prepared);
 	free(history->statements);
 }

@@ -5,7 +5,10 @@
 
 #include <sqlite3.h>
 
+#include "common/library.h"
 #include "history.h"
+
+#define SQLITE(name) FROM_LIBRARY("libsqlite3.so.0", sqlite3_##name)
 
 struct sql_value {
 	const char *text;
@@ -41,12 +44,12 @@ void sql_fail(struct history *history);
 
 static inline __s64 sql_number(sqlite3_stmt *row, int field)
 {
-	return sqlite3_column_int64(row, field);
+	return SQLITE(column_int64)(row, field);
 }
 
 static inline const char *sql_text(sqlite3_stmt *row, int field)
 {
-	return (const char *)sqlite3_column_text(row, field) ?: "";
+	return (const char *)SQLITE(column_text)(row, field) ?: "";
 }
 
 static inline struct energy sql_energy(sqlite3_stmt *row, int first)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The board on a terminal. Each line is drawn left to right, and each cell cuts the last short. */
+#define NCURSES_NOMACROS
 #include <curses.h>
 #include <langinfo.h>
 #include <math.h>
@@ -7,9 +8,12 @@
 #include <unistd.h>
 
 #include "board.h"
+#include "common/library.h"
 
 /* Last, as it makes macros of words such as "columns". */
 #include <term.h>
+
+#define NCURSES(name) FROM_LIBRARY("libncursesw.so.6", name)
 
 #define HEAD_LINES	4
 #define FOOT_LINES	1
@@ -26,6 +30,7 @@ struct layout {
 	int name;
 };
 
+static SCREEN *screen;
 static size_t first_shown;
 
 /* A type that is unknown is left to screen_open(), which says so. */
@@ -36,30 +41,31 @@ bool screen_is_usable(void)
 
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO) || !type || !strcmp(type, "dumb"))
 		return false;
-	return setupterm(NULL, STDOUT_FILENO, &found) != OK || tigetstr("cup");
+	return NCURSES(setupterm)(NULL, STDOUT_FILENO, &found) != OK || NCURSES(tigetstr)("cup");
 }
 
 void screen_close(void)
 {
-	if (stdscr)
-		endwin();
+	if (screen)
+		NCURSES(endwin)();
 }
 
 void screen_open(void)
 {
-	if (!newterm(NULL, stdout, stdin))
+	screen = NCURSES(newterm)(NULL, stdout, stdin);
+	if (!screen)
 		die("terminal type '%s' is unknown; set TERM, or use --batch",
 		    getenv("TERM") ?: "");
-	cbreak();
-	noecho();
-	curs_set(0);
-	keypad(stdscr, TRUE);
-	if (wants_colour(stdout) && has_colors()) {
-		start_color();
-		use_default_colors();
-		init_pair(PAIR_GRAPH, COLOR_GREEN, -1);
-		init_pair(PAIR_ALARM, COLOR_RED, -1);
-		init_pair(PAIR_DOUBT, COLOR_YELLOW, -1);
+	NCURSES(cbreak)();
+	NCURSES(noecho)();
+	NCURSES(curs_set)(0);
+	NCURSES(keypad)(NCURSES(stdscr), TRUE);
+	if (wants_colour(stdout) && NCURSES(has_colors)()) {
+		NCURSES(start_color)();
+		NCURSES(use_default_colors)();
+		NCURSES(init_pair)(PAIR_GRAPH, COLOR_GREEN, -1);
+		NCURSES(init_pair)(PAIR_ALARM, COLOR_RED, -1);
+		NCURSES(init_pair)(PAIR_DOUBT, COLOR_YELLOW, -1);
 	}
 }
 
@@ -67,12 +73,13 @@ void screen_open(void)
 static int put_cell(int y, int x, int width, const char *raw)
 {
 	char *text __free(malloc) = text_escape(raw);
+	WINDOW *window = NCURSES(stdscr);
 
-	if (move(y, x) == OK) {
-		clrtoeol();
-		addstr(text);
-		if (getcury(stdscr) > y || getcurx(stdscr) > x + width)
-			mvaddstr(y, x + width - 1, "~  ");
+	if (NCURSES(move)(y, x) == OK) {
+		NCURSES(clrtoeol)();
+		NCURSES(addstr)(text);
+		if (NCURSES(getcury)(window) > y || NCURSES(getcurx)(window) > x + width)
+			NCURSES(mvaddstr)(y, x + width - 1, "~  ");
 	}
 	return x + width + 2;
 }
@@ -100,7 +107,7 @@ static int put_history(int y, int x, int width, const struct row *row)
 	for (int i = 0; i < width; i++)
 		end = stpcpy(end, isnan(history[i]) ? " " :
 			     levels[lround(history[i] / peak * (ARRAY_SIZE(blocks) - 1))]);
-	color_set(PAIR_GRAPH, NULL);
+	NCURSES(color_set)(PAIR_GRAPH, NULL);
 	return put_cell(y, x, width, graph);
 }
 
@@ -119,9 +126,9 @@ static void put_row(const struct board *board, struct layout layout, int y, cons
 	short pair = row->flags ? PAIR_DOUBT : 0;
 	int x;
 
-	attr_set(A_BOLD, pair, NULL);
+	NCURSES(attr_set)(A_BOLD, pair, NULL);
 	x = put_right(y, 0, 7, format_watts(row->watts).text);
-	attr_set(A_NORMAL, pair, NULL);
+	NCURSES(attr_set)(A_NORMAL, pair, NULL);
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
 		x = put_right(y, x, 7, format_watts(row->packages[p].watts).text);
 	if (board->whole) {
@@ -132,9 +139,9 @@ static void put_row(const struct board *board, struct layout layout, int y, cons
 	x = put_right(y, x, 8, format_energy(row->joules).text);
 	if (layout.history)
 		x = put_history(y, x, layout.history, row);
-	color_set(pair, NULL);
+	NCURSES(color_set)(pair, NULL);
 	x = put_cell(y, x, layout.name, row->name);
-	put_cell(y, x, COLS - x, workload);
+	put_cell(y, x, NCURSES(COLS) - x, workload);
 }
 
 static struct layout put_titles(const struct board *board, int y)
@@ -151,25 +158,25 @@ static struct layout put_titles(const struct board *board, int y)
 		x = put_right(y, put_right(y, x, 6, "+PKG"), 6, "+DRAM");
 	x = put_right(y, x, 6, "SHARE");
 	x = put_right(y, x, 8, "ENERGY");
-	if (COLS - x >= HISTORY_COLUMNS) {
-		layout.history = fmin(HISTORY_LENGTH, (COLS - x) / 4);
+	if (NCURSES(COLS) - x >= HISTORY_COLUMNS) {
+		layout.history = fmin(HISTORY_LENGTH, (NCURSES(COLS) - x) / 4);
 		x = put_cell(y, x, layout.history, "HISTORY");
 	}
-	room = (COLS - x) * 3 / 5;
+	room = (NCURSES(COLS) - x) * 3 / 5;
 	for (size_t i = 0; i < board->nr_shown; i++) {
 		char *name __free(malloc) = text_escape(board->shown[i]->name);
 
 		layout.name = fmax(layout.name, fmin(room, strlen(name)));
 	}
 	x = put_cell(y, x, layout.name, "GROUP");
-	put_cell(y, x, COLS - x, "WORKLOAD");
-	mvchgat(y, 0, -1, A_REVERSE, 0, NULL);
+	put_cell(y, x, NCURSES(COLS) - x, "WORKLOAD");
+	NCURSES(mvchgat)(y, 0, -1, A_REVERSE, 0, NULL);
 	return layout;
 }
 
 static int lines_for_rows(void)
 {
-	return LINES - HEAD_LINES - FOOT_LINES;
+	return NCURSES(LINES) - HEAD_LINES - FOOT_LINES;
 }
 
 static size_t page_size(void)
@@ -192,35 +199,35 @@ static void draw(const struct board *board)
 		hidden = board->nr_shown - 1;
 	if (first_shown > hidden)
 		first_shown = hidden;
-	erase();
-	attr_set(A_NORMAL, 0, NULL);
-	put_cell(0, put_cell(0, 0, 9, "aet top -") - 1, COLS - 10, scope);
-	attr_set(A_BOLD, 0, NULL);
-	put_cell(1, 0, COLS, total);
-	attr_set(A_BOLD | A_REVERSE, PAIR_ALARM, NULL);
-	put_cell(2, 0, COLS, board->banner ?: "");
-	attr_set(A_NORMAL, 0, NULL);
+	NCURSES(erase)();
+	NCURSES(attr_set)(A_NORMAL, 0, NULL);
+	put_cell(0, put_cell(0, 0, 9, "aet top -") - 1, NCURSES(COLS) - 10, scope);
+	NCURSES(attr_set)(A_BOLD, 0, NULL);
+	put_cell(1, 0, NCURSES(COLS), total);
+	NCURSES(attr_set)(A_BOLD | A_REVERSE, PAIR_ALARM, NULL);
+	put_cell(2, 0, NCURSES(COLS), board->banner ?: "");
+	NCURSES(attr_set)(A_NORMAL, 0, NULL);
 	layout = put_titles(board, HEAD_LINES - 1);
 	for (end = first_shown; end < board->nr_shown && y < HEAD_LINES + (int)page; end++) {
 		char *kind __free(malloc) = describe_kind(board, end);
 
 		if (kind) {
-			attr_set(A_BOLD | A_UNDERLINE, 0, NULL);
-			put_cell(y++, 0, COLS, kind);
+			NCURSES(attr_set)(A_BOLD | A_UNDERLINE, 0, NULL);
+			put_cell(y++, 0, NCURSES(COLS), kind);
 		}
 		if (y == HEAD_LINES + (int)page)
 			break;
 		put_row(board, layout, y++, board->shown[end]);
 	}
-	if (move(y, 0) == OK)
-		clrtobot();
+	if (NCURSES(move)(y, 0) == OK)
+		NCURSES(clrtobot)();
 	keys = xasprintf("q quit   s sort (%s)   r reverse   p packages   %s %zu-%zu of %zu",
 			 sort_key_names[board->sort_key], "t tree   rows", first_shown + 1,
 			 end, board->nr_shown);
-	attr_set(A_DIM, 0, NULL);
+	NCURSES(attr_set)(A_DIM, 0, NULL);
 	if (lines_for_rows() > 0)
-		put_cell(LINES - 1, 0, COLS, keys);
-	refresh();
+		put_cell(NCURSES(LINES) - 1, 0, NCURSES(COLS), keys);
+	NCURSES(refresh)();
 }
 
 static void scroll_by(long rows)
@@ -256,7 +263,7 @@ static void obey(struct board *board, int key)
 		first_shown = key == KEY_HOME ? 0 : board->nr_shown;
 		break;
 	case 'L' - '@':
-		clearok(curscr, TRUE);
+		NCURSES(clearok)(NCURSES(curscr), TRUE);
 		break;
 	}
 	board_sort(board);
@@ -270,8 +277,8 @@ bool screen_run(struct board *board, __u64 deadline)
 	do {
 		draw(board);
 		now = clock_ns(CLOCK_MONOTONIC);
-		timeout(deadline > now ? (deadline - now) / NSEC_PER_MSEC + 1 : 0);
-		key = getch();
+		NCURSES(timeout)(deadline > now ? (deadline - now) / NSEC_PER_MSEC + 1 : 0);
+		key = NCURSES(getch)();
 		/* After a hang-up that is ignored, every read fails at once. */
 		if (key == 'q' || !isatty(STDIN_FILENO))
 			return false;
