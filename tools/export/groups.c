@@ -16,6 +16,8 @@
 
 #define NAME_SIZE	(2 * AET_WORD_SIZE + 32)
 #define VALUE_SIZE	48
+#define BATCH_SIZE	(32 << 10)
+#define CREATED		"aet_group_created_timestamp_seconds"
 
 /* The metric of one event. */
 struct family {
@@ -38,6 +40,7 @@ struct page {
 	const struct aet_snapshot *snapshot;
 	struct series *series;
 	size_t nr_series, longest_labels;
+	char *batch;		/* with room for a line past BATCH_SIZE */
 	struct family families[AET_MAX_EVENTS];
 };
 
@@ -105,14 +108,18 @@ static void describe_family(struct page *page, size_t index)
 		family->decimals++;
 }
 
+#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+
 static char *put_number(char *out, __u64 value, int least_digits)
 {
+	static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4")
+				    TENS("5") TENS("6") TENS("7") TENS("8") TENS("9");
 	char text[VALUE_SIZE], *end = text + VALUE_SIZE, *start = end;
 
-	do {
-		*--start = '0' + value % 10;
-		value /= 10;
-	} while (value);
+	for (; value >= 10; value /= 100)
+		start = memcpy(start - 2, pairs + value % 100 * 2, 2);
+	if (value)
+		*--start = '0' + value;
 	while (end - start < least_digits)
 		*--start = '0';
 	return mempcpy(out, start, end - start);
@@ -130,30 +137,38 @@ static char *put_value(char *out, const struct family *family, __u64 count)
 		*out++ = '.';
 		out = put_number(out, (fraction + BIT(bits - 1)) >> bits, family->decimals);
 	}
-	return stpcpy(out, family->exponent);
+	return *family->exponent ? stpcpy(out, family->exponent) : out;
+}
+
+static char *write_batch(const struct page *page, const char *end)
+{
+	fwrite(page->batch, 1, end - page->batch, page->out);
+	return page->batch;
 }
 
 static void write_event(struct page *page, size_t index)
 {
-	char *line __free(malloc) = xcalloc(NAME_SIZE + page->longest_labels + VALUE_SIZE, 1);
 	const struct family *family = &page->families[index];
-	char description[DESCRIPTION_SIZE], *after_name, *end;
+	char description[DESCRIPTION_SIZE], *end = page->batch;
+	size_t name_length = strlen(family->name);
 
 	aet_event_describe(page->snapshot->events[index].name, description, sizeof(description));
 	metrics_declare(page->out, family->name, "counter",
 			*description ? description : "An event that has no description");
-	after_name = stpcpy(line, family->name);
 	for (size_t i = 0; i < page->nr_series; i++) {
 		const struct series *series = &page->series[i];
 		struct aet_count count = aet_group_count(series->group, series->package, index);
 
 		if (!count.known)
 			continue;
-		end = mempcpy(after_name, series->labels, series->length);
+		end = mempcpy(end, family->name, name_length);
+		end = mempcpy(end, series->labels, series->length);
 		end = put_value(stpcpy(end, "} "), family, count.value);
 		*end++ = '\n';
-		fwrite_unlocked(line, 1, end - line, page->out);
+		if (end - page->batch >= BATCH_SIZE)
+			end = write_batch(page, end);
 	}
+	write_batch(page, end);
 }
 
 /*
@@ -179,23 +194,35 @@ static const char *label_of(const struct aet_group *group)
 	return group->id == AET_REMOVED_ID ? "(removed)" : group->path;
 }
 
+static void write_created(const struct page *page, const char *labels, __u64 created)
+{
+	char value[VALUE_SIZE], *end = put_number(stpcpy(value, "} "), created / NSEC_PER_SEC, 1);
+
+	strcpy(put_number(stpcpy(end, "."), created / NSEC_PER_MSEC % 1000, 3), "\n");
+	fputs_unlocked(CREATED, page->out);
+	fputs_unlocked(labels, page->out);
+	fputs_unlocked(value, page->out);
+}
+
 static void add_group(struct page *page, const struct aet_group *group, const char *epoch)
 {
 	char *path __free(malloc) = text_escape(label_of(group));
 	char *name __free(malloc) = metrics_quote(path, "\\\"");
-	char *labels __free(malloc) = NULL;
+	char *labels __free(malloc) = xcalloc(strlen(name) + strlen(epoch) + 2 * VALUE_SIZE, 1);
+	char *end = stpcpy(stpcpy(labels, "{group=\""), name);
 
-	labels = xasprintf("{group=\"%s\",id=\"%s-%llu\"", name, epoch, group->id);
+	end = stpcpy(stpcpy(stpcpy(end, "\",id=\""), epoch), "-");
+	end = stpcpy(put_number(end, group->id, 1), "\"");
 	if (group->created)
-		fprintf(page->out, "aet_group_created_timestamp_seconds%s} %llu.%03llu\n", labels,
-			group->created / NSEC_PER_SEC, group->created / NSEC_PER_MSEC % 1000);
+		write_created(page, labels, group->created);
+	end = stpcpy(end, ",package=\"");
 	for (size_t i = 0; i < page->snapshot->nr_packages; i++) {
 		struct series *series = append(&page->series, &page->nr_series, sizeof(*series));
 
 		series->group = group;
 		series->package = page->snapshot->packages[i];
-		series->labels = xasprintf("%s,package=\"%d\"", labels, series->package);
-		series->length = strlen(series->labels);
+		series->length = stpcpy(put_number(end, series->package, 1), "\"") - labels;
+		series->labels = xstrdup(labels);
 		page->longest_labels = MAX(page->longest_labels, series->length);
 	}
 }
@@ -222,14 +249,14 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 	char *epoch __free(malloc) = metrics_quote(snapshot->epoch, "\\\"");
 	struct page page = { .out = out, .snapshot = snapshot };
 
-	metrics_declare(out, "aet_group_created_timestamp_seconds", "gauge",
-			"When the group's counts were zero");
+	metrics_declare(out, CREATED, "gauge", "When the group's counts were zero");
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
 		const struct aet_group *group = aet_snapshot_group(snapshot, i);
 
 		if (metrics_can_count(snapshot, group) && filter_has_group(filter, label_of(group)))
 			add_group(&page, group, epoch);
 	}
+	page.batch = xcalloc(BATCH_SIZE + NAME_SIZE + page.longest_labels + VALUE_SIZE, 1);
 	for (size_t i = 0; i < snapshot->nr_events; i++) {
 		describe_family(&page, i);
 		if (filter_has_event(filter, snapshot->events[i].name))
@@ -239,4 +266,5 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 	while (page.nr_series)
 		free(page.series[--page.nr_series].labels);
 	free(page.series);
+	free(page.batch);
 }
