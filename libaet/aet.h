@@ -361,8 +361,11 @@ int aet_meter_add_group(struct aet_meter *meter, const char *path);
 bool aet_meter_has_group(const struct aet_meter *meter, const struct aet_snapshot *snapshot,
 			 const struct aet_group *group);
 int aet_meter_step(struct aet_meter *meter);
-/* Wait 4 to 100 ms for the counts that are still on their way from the cores, and step. */
-int aet_meter_settle(struct aet_meter *meter);
+/*
+ * Wait 4 to 100 ms for the counts that are still on their way from the cores, and step.
+ * From 2.5 ms if @vacated, which says that no task is left in the groups.
+ */
+int aet_meter_settle(struct aet_meter *meter, bool vacated);
 /*
  * Flag the sums AET_INCOMPLETE if they hold too few cycles for the @cpu_ns of CPU time
  * that the measured tasks had, in which they slept @sleeps times. It cannot tell where

@@ -1,25 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <x86intrin.h>
 
-#include "meter.h"
-#include "snapshot.h"
+#include "meter-state.h"
 #include "temporary.h"
-
-/* A core keeps its counts for up to 2 ms, and an aggregator then takes its own time. */
-#define CORE_DELAY_NS	(2 * NSEC_PER_MSEC)
-#define MIN_SETTLE_NS	(4 * NSEC_PER_MSEC)
-#define MAX_SETTLE_NS	(100 * NSEC_PER_MSEC)
-/* Linux's own driver shows no clock to wait for. */
-#define BLIND_SETTLE_NS	(10 * NSEC_PER_MSEC)
-#define ALL_PACKAGES	(-2)
-
-/* No core runs this many times faster than the time stamp counter. */
-#define MAX_TURBO	8
-/* CPU time that may be missing from it: a share, and what the kernel's clocks are off by. */
-#define MISSING_SHARE	0.05
-#define MISSING_NS	(10 * NSEC_PER_MSEC)
-/* The scheduler starts a task's clock as it wakes it, while its CPU may still be asleep. */
-#define WAKE_UP_NS	200000
 
 /* A count that has not come back: see aet_snapshot_delta(). */
 struct fall {
@@ -27,35 +10,7 @@ struct fall {
 	size_t package, event;
 };
 
-struct aggregator {
-	__u64 losses;
-	double clock;
-};
-
-struct meter {
-	struct aet_meter public;
-	const struct aet *aet;
-	struct aet_event events[AET_MAX_EVENTS];
-	struct aet_topology topology;
-	struct aet_count (*counts)[AET_MAX_EVENTS];	/* for each package */
-	struct aet_snapshot *last;
-	__u64 born_ns, born_tsc;
-
-	bool whole_machine;
-	struct selection selection;
-	struct fall *falls;
-	size_t nr_falls;
-
-	struct aet_regions *regions;
-	struct aggregator *aggregators;	/* of each region, at the last step */
-};
-
-static struct meter *private(const struct aet_meter *meter)
-{
-	return container_of(meter, struct meter, public);
-}
-
-static void flag_package(struct meter *meter, int id, enum aet_flag flag)
+void meter_flag(struct meter *meter, int id, enum aet_flag flag)
 {
 	for (size_t p = 0; p < meter->topology.count; p++) {
 		if (id != ALL_PACKAGES && id != meter->topology.packages[p].id)
@@ -150,7 +105,7 @@ static int add_steps(struct meter *meter, const struct aet_snapshot *now)
 	}
 	if (some_strayed(meter, meter->last, now, false) ||
 	    some_strayed(meter, now, meter->last, true))
-		flag_package(meter, ALL_PACKAGES, AET_UNMEASURED);
+		meter_flag(meter, ALL_PACKAGES, AET_UNMEASURED);
 	for (size_t i = 0; (group = aet_snapshot_group(now, i)); i++) {
 		if (!is_counted(meter, now, group))
 			continue;
@@ -160,22 +115,6 @@ static int add_steps(struct meter *meter, const struct aet_snapshot *now)
 		}
 	}
 	return err;
-}
-
-static void check_aggregators(struct meter *meter, __u64 since_last_ns)
-{
-	const struct aet_region *region;
-
-	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++) {
-		struct aggregator was = meter->aggregators[i], *is = &meter->aggregators[i];
-
-		is->losses = aet_region_read_losses(region);
-		is->clock = aet_region_read_clock(region);
-		if (is->losses > was.losses)
-			flag_package(meter, region->package, AET_DATA_LOSS);
-		if (is->clock && is->clock == was.clock && since_last_ns > MAX_SETTLE_NS)
-			flag_package(meter, region->package, AET_STALE);
-	}
 }
 
 static int identify_enlisted(struct meter *meter)
@@ -214,7 +153,7 @@ static int step(struct meter *meter, bool all)
 	if (err)
 		return err;
 	err = add_steps(meter, now);
-	check_aggregators(meter, now->time - meter->last->time);
+	meter_check_aggregators(meter, now);
 	aet_snapshot_free(meter->last);
 	meter->last = now;
 	meter->public.time = now->time;
@@ -228,68 +167,6 @@ static int step(struct meter *meter, bool all)
 int aet_meter_step(struct aet_meter *meter)
 {
 	return step(private(meter), private(meter)->whole_machine);
-}
-
-static int await_aggregators(struct meter *meter)
-{
-	double *clocks __free(malloc) = calloc(meter->regions->count, sizeof(*clocks));
-	__u64 deadline = clock_ns(CLOCK_MONOTONIC) + MAX_SETTLE_NS;
-	const struct aet_region *region;
-
-	if (!clocks)
-		return no_memory();
-	sleep_ns(CORE_DELAY_NS);
-	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++)
-		clocks[i] = aet_region_read_clock(region);
-	sleep_ns(MIN_SETTLE_NS - CORE_DELAY_NS);
-	for (size_t i = 0; (region = aet_regions_get(meter->regions, i)); i++) {
-		/* A clock at zero has never run: its die has no cores. */
-		while (clocks[i] && aet_region_read_clock(region) == clocks[i]) {
-			if (clock_ns(CLOCK_MONOTONIC) >= deadline) {
-				flag_package(meter, region->package, AET_STALE);
-				break;
-			}
-			sleep_ns(NSEC_PER_MSEC);
-		}
-	}
-	return 0;
-}
-
-int aet_meter_settle(struct aet_meter *meter)
-{
-	if (private(meter)->regions->count)
-		return await_aggregators(private(meter)) ?: aet_meter_step(meter);
-	sleep_ns(BLIND_SETTLE_NS);
-	return aet_meter_step(meter);
-}
-
-/* Of all packages. False if it is not counted, or a flag says already that it may be low. */
-static bool read_sound_sum(const struct meter *meter, const char *name, double *sum)
-{
-	size_t event = meter_find_event(&meter->public, name);
-
-	*sum = 0;
-	for (size_t p = 0; p < meter->topology.count; p++) {
-		struct aet_count count = aet_meter_count(&meter->public, p, event);
-
-		if (!count.known || count.flags)
-			return false;
-		*sum += count.value;
-	}
-	return true;
-}
-
-/* Reference cycles keep pace with the time stamp counter, unless core cycles show otherwise. */
-void aet_meter_check_cpu_time(struct aet_meter *public, __u64 cpu_ns, __u64 sleeps)
-{
-	struct meter *meter = private(public);
-	double per_ns = (double)(__rdtsc() - meter->born_tsc) /
-			(clock_ns(CLOCK_MONOTONIC) - meter->born_ns), reference, core;
-
-	if (read_sound_sum(meter, "unhalted_ref_cycles", &reference) &&
-	    read_sound_sum(meter, "unhalted_core_cycles", &core) && core <= MAX_TURBO * reference &&
-	    reference / per_ns + MISSING_NS + sleeps * WAKE_UP_NS < (1 - MISSING_SHARE) * cpu_ns)
-		flag_package(meter, ALL_PACKAGES, AET_INCOMPLETE);
 }
 
 size_t meter_find_event(const struct aet_meter *meter, const char *name)

@@ -188,7 +188,7 @@ static int pause_lane(struct sections *sections, struct lane *lane, struct momen
 	/* One thread's wait holds up no other. */
 	if (lane->scope == AET_THREAD)
 		pthread_mutex_unlock(&sections->lanes.lock);
-	err = aet_meter_settle(lane->meter);
+	err = aet_meter_settle(lane->meter, false);
 	if (lane->scope == AET_THREAD)
 		pthread_mutex_lock(&sections->lanes.lock);
 	if (err)

@@ -34,8 +34,11 @@ static int unpack_machine(struct snapshot *snapshot, const struct aet_counts_hea
 	snapshot->public.time = head->time;
 	snapshot->public.realtime = head->realtime;
 	snprintf(snapshot->epoch, sizeof(snapshot->epoch), "%016llx", head->epoch);
-	for (size_t i = 0; i < head->nr_packages; i++)
-		snapshot->packages[snapshot->public.nr_packages++] = packages[i].id;
+	snapshot->public.nr_packages = head->nr_packages;
+	for (size_t i = 0; i < head->nr_packages; i++) {
+		snapshot->packages[i] = packages[i].id;
+		snapshot->losses[i] = packages[i].losses;
+	}
 	for (size_t i = 0; !err && i < head->nr_events; i++)
 		err = snapshot_add_event(snapshot, events[i].name, events[i].unit,
 					 events[i].fraction_bits);

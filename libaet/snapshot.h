@@ -33,6 +33,7 @@ struct snapshot {
 	char epoch[2 * AET_WORD_SIZE];
 	struct aet_event events[AET_MAX_EVENTS];
 	int packages[AET_MAX_PACKAGES];
+	__u64 losses[AET_MAX_PACKAGES];	/* in the binary form: changes when data is lost */
 	struct group *groups;		/* sorted by id, once it is finished */
 	struct repayment *repayments;
 	size_t nr_repayments;
@@ -45,6 +46,16 @@ struct snapshot {
 static inline void free_snapshot(struct aet_snapshot **snapshot)
 {
 	aet_snapshot_free(*snapshot);
+}
+
+static inline bool snapshot_is_binary(const struct aet_snapshot *snapshot)
+{
+	return container_of(snapshot, struct snapshot, public)->bytes;
+}
+
+static inline __u64 snapshot_losses(const struct aet_snapshot *snapshot, size_t package_index)
+{
+	return container_of(snapshot, struct snapshot, public)->losses[package_index];
 }
 
 /* Without its regions. */

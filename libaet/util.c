@@ -97,9 +97,15 @@ __u64 clock_ns(clockid_t clock)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
+void sleep_until(__u64 ns)
+{
+	struct timespec end = { .tv_sec = ns / NSEC_PER_SEC, .tv_nsec = ns % NSEC_PER_SEC };
+
+	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL) == EINTR)
+		;
+}
+
 void sleep_ns(__u64 ns)
 {
-	struct timespec left = { .tv_sec = ns / NSEC_PER_SEC, .tv_nsec = ns % NSEC_PER_SEC };
-
-	TEMP_FAILURE_RETRY(nanosleep(&left, &left));
+	sleep_until(clock_ns(CLOCK_MONOTONIC) + ns);
 }

@@ -54,6 +54,8 @@ char *read_and_close(int fd, size_t room, size_t *size);
 bool parse_u64(const char *text, __u64 *value);
 
 __u64 clock_ns(clockid_t clock);
+/* On CLOCK_MONOTONIC. */
+void sleep_until(__u64 ns);
 void sleep_ns(__u64 ns);
 
 #endif

@@ -61,7 +61,8 @@ static void test_package(const struct aet *aet, struct aet_meter *meter,
 	if (!run_on(package->first_cpu))
 		verdict(FAIL, CHECK, "cannot run on CPU %d: %m; use a cpuset that has it",
 			package->first_cpu);
-	else if (aet_custody_new(aet, meter, &custody) || spin(custody) || aet_meter_settle(meter))
+	else if (aet_custody_new(aet, meter, &custody) || spin(custody) ||
+		 aet_meter_settle(meter, false))
 		verdict_of_failure(FAIL, CHECK);
 	else
 		judge(meter, package);

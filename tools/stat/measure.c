@@ -54,9 +54,9 @@ static void step(struct session *session)
 }
 
 /* One wait serves them all. */
-static void settle(struct session *session)
+static void settle(struct session *session, bool vacated)
 {
-	must(aet_meter_settle(session->gauges->meter));
+	must(aet_meter_settle(session->gauges->meter, vacated));
 	for (size_t i = 1; i < session->nr_gauges; i++)
 		must(aet_meter_step(session->gauges[i].meter));
 }
@@ -216,7 +216,7 @@ struct run measure_command(struct session *session, char *const *argv)
 	child_adopt_orphans(false);
 	run.survivors = count_survivors(session->custody);
 	run.cpu_seconds = watch.child.user + watch.child.system;
-	settle(session);
+	settle(session, !run.survivors);
 	shares_step(session);
 	shares_fill_in(session, gauge, extras);
 	/* Intervals have taken their counts from the meter, and CPU time is known only now. */
@@ -277,7 +277,7 @@ int measure_target(struct session *session, struct target *target)
 		child_start(&watch.child, session->options.command, (struct birth){});
 	watch_until_over(&watch);
 	end = now();
-	settle(session);
+	settle(session, false);
 	shares_step(session);
 	target_follow(target);
 	/* What still runs has gone on counting during the wait. */
