@@ -58,8 +58,9 @@ fuzz:
 	@tests/host/fuzz 10000000 $(SEED)
 
 bench:
-	@set -e; for bench in $$(find tests/bench -maxdepth 1 -type f -executable | sort); do \
-		printf '\n== %s\n\n' $$bench; $$bench; done
+	@failed=; for bench in $$(find tests/bench -maxdepth 1 -type f -executable | sort); do \
+		printf '\n== %s\n\n' $$bench; $$bench || failed="$$failed $$bench"; done; \
+	[ -z "$$failed" ] || { printf '\nFailed, or missed a target:%s\n' "$$failed"; exit 1; }
 
 .PHONY: modules clean install uninstall deb rpm load unload demo shell test test-all test-kernel \
 	soak model fuzz bench

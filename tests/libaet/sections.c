@@ -74,7 +74,7 @@ static void act(const char *step)
 		pthread_exit(NULL);
 	else if (!strcmp(step, "kill"))
 		kill(getpid(), SIGKILL);
-	for (double end = thread_ms() + atoi(step); atoi(step) > 0 && thread_ms() < end;)
+	for (double end = thread_ms() + atof(step); atof(step) > 0 && thread_ms() < end;)
 		;
 }
 

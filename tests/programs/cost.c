@@ -6,11 +6,15 @@
 #include <err.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,10 +22,14 @@
 #include "device.h"
 #include "files.h"
 
-#define SPIN_LOOPS 100000000
+#define SPIN_LOOPS	100000000
+#define READERS		32
+#define PASSES		4
+#define PASSING		RESCTRL "/mon_groups/passing"
 
 static const char *path;
 static int held, there[2], back[2];
+static int churn;
 static glob_t files;
 static struct aet_choice choice;
 static char buffer[1 << 20];
@@ -86,8 +94,69 @@ static void read_all(void)
 
 static void make_and_remove(void)
 {
-	if (mkdir(path, 0755) || rmdir(path))
-		err(1, "%s", path);
+	if (mkdir(PASSING, 0755) || rmdir(PASSING))
+		err(1, PASSING);
+}
+
+static void run_on(int cpu, int policy)
+{
+	struct sched_param priority = { sched_get_priority_min(policy) };
+	cpu_set_t set;
+
+	CPU_ZERO(&set);
+	CPU_SET(cpu % sysconf(_SC_NPROCESSORS_ONLN), &set);
+	if (sched_setaffinity(0, sizeof(set), &set) || sched_setscheduler(0, policy, &priority))
+		err(1, "scheduling");
+}
+
+/* Over @cpus CPUs. Each makes @passes passes, or with a negative number, lives as long as we. */
+static void start_readers(int cpus, int policy, int passes)
+{
+	for (int i = 0; i < READERS; i++) {
+		if (fork())
+			continue;
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		run_on(i % cpus, policy);
+		while (passes--)
+			read_chosen();
+		exit(0);
+	}
+}
+
+static void crowd(void)
+{
+	int status;
+
+	start_readers(READERS, SCHED_OTHER, PASSES);
+	for (int i = 0; i < churn; i++)
+		make_and_remove();
+	for (int i = 0; i < READERS; i++) {
+		if (wait(&status) < 0 || status)
+			errx(1, "a reader failed");
+	}
+}
+
+/*
+ * The longest from when a mkdir is due until it is done. It outranks the readers on their one
+ * CPU, so it waits only while one holds a lock or cannot be preempted.
+ */
+static __u64 slowest_mkdir(void)
+{
+	__u64 slowest = 0;
+
+	for (int i = 0; i < churn; i++) {
+		__u64 due = instructions() + 10000000 + random() % 10000000;
+		struct timespec until = { due / 1000000000, due % 1000000000 };
+
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+		if (mkdir(PASSING, 0755))
+			err(1, PASSING);
+		due = instructions() - due;
+		slowest = due > slowest ? due : slowest;
+		if (rmdir(PASSING))
+			err(1, PASSING);
+	}
+	return slowest;
 }
 
 static void pass_byte(int to, int from)
@@ -129,7 +198,8 @@ static void measure(void (*work)(void), int batches, int repetitions, __u64 less
 {
 	__u64 least = ~0ULL, reads = 0;
 
-	work();
+	if (work != crowd)
+		work();
 	while (batches--) {
 		__u64 reads_before = region_reads(), start = instructions(), took;
 
@@ -165,6 +235,7 @@ int main(int argc, char **argv)
 	const char *work = argc > 1 ? argv[1] : "";
 
 	path = argv[argc - 1];
+	churn = argc > 2 ? atoi(argv[2]) : 0;
 	if (!strcmp(work, "fill")) {
 		fill_counters();
 	} else if (!strcmp(work, "groups") && argc == 3) {
@@ -184,16 +255,22 @@ int main(int argc, char **argv)
 		glob(path_of("%s/{.,mon_groups/*}/mon_data/mon_PERF_PKG_*/%s", argv[2], argv[3]),
 		     GLOB_BRACE, NULL, &files);
 		measure(read_all, 1, 1, 0);
-	} else if (!strcmp(work, "mkdir")) {
-		measure(make_and_remove, 1, 20, 0);
+	} else if (!strcmp(work, "mkdir") && argc == 3) {
+		measure(make_and_remove, 1, churn, 0);
+	} else if (!strcmp(work, "crowd") && argc == 4) {
+		measure(crowd, 1, 1, 0);
+	} else if (!strcmp(work, "delay") && argc == 4) {
+		run_on(0, SCHED_FIFO);
+		start_readers(1, SCHED_IDLE, -1);
+		printf("%llu 0\n", slowest_mkdir());
 	} else if (!strcmp(work, "switch")) {
 		start_partner();
 		measure(switch_twice, 20, 50, 0);
 	} else if (!strcmp(work, "idle")) {
 		measure(spin, 5, 1, 2 * SPIN_LOOPS);
 	} else {
-		errx(2, "usage: cost fill|idle | groups COUNT | tree PATH EVENT | %s PATH",
-		     "file|binary|energy|pread|mkdir|switch");
+		errx(2, "usage: cost fill|idle | groups|mkdir COUNT | tree PATH EVENT | %s",
+		     "crowd|delay COUNT PATH | file|binary|energy|pread|switch PATH");
 	}
 	return 0;
 }

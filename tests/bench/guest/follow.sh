@@ -2,9 +2,8 @@
 # shellcheck shell=dash
 #
 # The guest's part of tests/bench/follow.
-# shellcheck source=tests/rootfs/follow.sh
-. /follow.sh
-set -e
+# shellcheck source=tests/rootfs/bench.sh
+. /bench.sh
 
 # The daemon's CPU time, in nanoseconds.
 spent()
@@ -26,6 +25,20 @@ add()
 	EACH=$((($(spent) - before) / ($2 - $1 + 1) / 1000))
 }
 
+# own_energy UNIT: in microjoules, by its row in the report.
+own_energy()
+{
+	reported core -f "$1"
+}
+
+# as_service UNIT PID
+as_service()
+{
+	mkdir "$C/$1"
+	put "$2" "$C/$1/cgroup.procs"
+	eventually is_in "$2" "service:$1"
+}
+
 start
 follow
 mkdir $C/short
@@ -39,14 +52,20 @@ add 1 20
 few=$EACH
 add 21 280
 add 281 300
-echo "A new workload costs $few emulated us among 20, and $EACH among 300 (target: at most 1.5 times)"
-expect_between "$EACH" 1 $((few * 3 / 2)) microseconds
+target "A new workload among 300, over one among 20 ($few us)" "$EACH / $few" 1.5 times
 
-before=$(spent)
-sleep 300
-rest=$(($(spent) - before))
-peak=$(awk '/^VmHWM/ { print $2 }' "/proc/$DAEMON/status")
-awk "BEGIN { printf \"300 workloads at rest: %.3f%% of a core (target: 0.1), $peak KiB (target: 15 MB)\n\",
-	$rest / 3e9 }"
-expect_between $rest 1 3e8 'nanoseconds in five minutes'
-expect_between "$peak" 1 14648 KiB
+record
+as_service aet-follow.service "$DAEMON"
+as_service aet-record.service "$RECORDER"
+aet record --now
+follow_before=$(own_energy aet-follow.service) record_before=$(own_energy aet-record.service)
+sleep 600
+aet record --now
+# The device charges 4 W for a busy core.
+follow="($(own_energy aet-follow.service) - $follow_before) / 4e6 / 600 * 100"
+record="($(own_energy aet-record.service) - $record_before) / 4e6 / 600 * 100"
+target 'The daemons with 300 workloads, by aet report' "$follow + $record" 0.1 '% of a core'
+awk "BEGIN { printf \"    aet follow %.3f, aet record %.3f\n\", $follow, $record
+	exit !($follow > 0 && $record > 0) }"
+target 'Peak memory of aet follow' "$(awk '/^VmHWM/ { print $2 }' "/proc/$DAEMON/status")" 14648 KiB
+met_all_targets

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 #
-# Usage: module.sh GROUPS [all]
+# Usage: module.sh GROUPS [all|crowd]
 #
 # Print lines of "NAME INSTRUCTIONS READS" for the in-tree driver and then for us.
 # shellcheck source=tests/rootfs/lib.sh
@@ -63,12 +63,33 @@ measure()
 	# Free twenty RMIDs for this, and let resctrl release them before and after.
 	seq 2 22 | sed "s|^|$R/mon_groups/group|" | xargs rmdir
 	sleep 3
-	echo "$1-mkdir $(cost mkdir $R/mon_groups/passing)"
+	echo "$1-mkdir $(cost mkdir 20)"
 	sleep 3
 	cost groups "$GROUPS_WANTED"
 }
 
-GROUPS_WANTED=$1 ALL=${2:-}
+# With RMIDs free for 200 passing groups, which resctrl takes seconds to release.
+measure_crowd()
+{
+	seq 2 202 | sed "s|^|$R/mon_groups/group|" | xargs rmdir
+	sleep 3
+	echo "ours-churn $(cost mkdir 200)"
+	sleep 3
+	echo "ours-pass $(cost binary $SNAPSHOT)"
+	echo "ours-crowd $(cost crowd 200 $SNAPSHOT)"
+	# Removed groups stay listed, so a pass has grown meanwhile.
+	echo "ours-later-pass $(cost binary $SNAPSHOT)"
+	# The emulator runs CPUs by turns, so work for another CPU would wait for a reader's turn.
+	for cpu in /sys/devices/system/cpu/cpu[1-9]; do
+		put 0 "$cpu/online"
+	done
+	sleep 3
+	echo "ours-delay $(cost delay 200 $SNAPSHOT)"
+	sleep 3
+}
+
+GROUPS_WANTED=$1 ALL=
+[ "${2:-}" != all ] || ALL=yes
 taskset -p 1 $$ >/dev/null
 mount_resctrl
 cost groups "$GROUPS_WANTED"
@@ -87,6 +108,7 @@ mount_aetfs
 echo "ours-memory $(($(used) - before)) 0"
 cost fill
 measure ours
+[ "${2:-}" != crowd ] || measure_crowd
 
 # These two vary by themselves, so take them again without us.
 umount $R
