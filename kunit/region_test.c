@@ -279,18 +279,20 @@ static void a_region_that_left_before_its_file_came_is_missed(struct kunit *test
 static void there_is_room_for_events_while_some_may_come(struct kunit *test)
 {
 	struct aet_machine *machine = aet_fake_machine(test, 576, "", "");
+	struct fake_region *unknown = region_of_the_file(test, 0);
 
 	for (unsigned int i = 0; i < machine->nr_packages; i++) {
 		aet_machine_bound_events(machine);
 		KUNIT_EXPECT_EQ(test, machine->max_events, AET_MAX_EVENTS);
 		aet_fake_serve(test, CWF_ENERGY, machine->packages[i].id);
 	}
-	expect_state(test, region_of_the_file(test, 0), AET_UNKNOWN, "no layout");
+	expect_state(test, unknown, AET_UNKNOWN, "no layout");
 	aet_machine_bound_events(machine);
 	KUNIT_EXPECT_EQ(test, machine->max_events, AET_MAX_EVENTS);
 
+	aet_region_detach(machine, unknown->info.device);
 	install(test, GOOD_FILE);
-	KUNIT_ASSERT_EQ(test, aet_machine_rescan(machine), 0);
+	expect_state(test, unknown, AET_ACTIVE, "");
 	aet_machine_bound_events(machine);
 	KUNIT_EXPECT_EQ(test, machine->max_events, 3);
 	expect_state(test, aet_fake_region(test, CWF_ENERGY, 0), AET_ACTIVE, "");
