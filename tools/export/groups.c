@@ -108,12 +108,13 @@ static void describe_family(struct page *page, size_t index)
 		family->decimals++;
 }
 
-#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
-
 static char *put_number(char *out, __u64 value, int least_digits)
 {
-	static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4")
-				    TENS("5") TENS("6") TENS("7") TENS("8") TENS("9");
+	static const char pairs[] = "0001020304050607080910111213141516171819"
+				    "2021222324252627282930313233343536373839"
+				    "4041424344454647484950515253545556575859"
+				    "6061626364656667686970717273747576777879"
+				    "8081828384858687888990919293949596979899";
 	char text[VALUE_SIZE], *end = text + VALUE_SIZE, *start = end;
 
 	for (; value >= 10; value /= 100)

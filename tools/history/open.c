@@ -102,8 +102,11 @@ void history_begin(struct history *history)
 
 bool history_commit(struct history *history)
 {
+	bool ended;
+
 	sql_script(history, "COMMIT");
-	if (SQLITE(get_autocommit)(history->db) == 0)
+	ended = SQLITE(get_autocommit)(history->db);
+	if (!ended)
 		SQLITE(exec)(history->db, "ROLLBACK", NULL, NULL, NULL);
 	return !history->error;
 }
