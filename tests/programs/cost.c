@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -136,13 +137,17 @@ static void crowd(void)
 	}
 }
 
+struct range {
+	__u64 fastest, slowest;
+};
+
 /*
- * The longest from when a mkdir is due until it is done. It outranks the readers on their one
- * CPU, so it waits only while one holds a lock or cannot be preempted.
+ * From when a mkdir is due until it is done. It outranks the readers on their one CPU, so it
+ * waits only while one holds a lock or cannot be preempted.
  */
-static __u64 slowest_mkdir(void)
+static struct range time_mkdirs(void)
 {
-	__u64 slowest = 0;
+	struct range range = { .fastest = ~0ULL };
 
 	for (int i = 0; i < churn; i++) {
 		__u64 due = instructions() + 10000000 + random() % 10000000;
@@ -152,11 +157,22 @@ static __u64 slowest_mkdir(void)
 		if (mkdir(PASSING, 0755))
 			err(1, PASSING);
 		due = instructions() - due;
-		slowest = due > slowest ? due : slowest;
+		range.fastest = MIN(range.fastest, due);
+		range.slowest = MAX(range.slowest, due);
 		if (rmdir(PASSING))
 			err(1, PASSING);
 	}
-	return slowest;
+	return range;
+}
+
+static void measure_delay(void)
+{
+	__u64 alone;
+
+	run_on(0, SCHED_FIFO);
+	alone = time_mkdirs().fastest;
+	start_readers(1, SCHED_IDLE, -1);
+	printf("%llu 0\n", time_mkdirs().slowest - alone);
 }
 
 static void pass_byte(int to, int from)
@@ -260,9 +276,7 @@ int main(int argc, char **argv)
 	} else if (!strcmp(work, "crowd") && argc == 4) {
 		measure(crowd, 1, 1, 0);
 	} else if (!strcmp(work, "delay") && argc == 4) {
-		run_on(0, SCHED_FIFO);
-		start_readers(1, SCHED_IDLE, -1);
-		printf("%llu 0\n", slowest_mkdir());
+		measure_delay();
 	} else if (!strcmp(work, "switch")) {
 		start_partner();
 		measure(switch_twice, 20, 50, 0);

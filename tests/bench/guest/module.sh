@@ -10,15 +10,22 @@ set -e
 
 FILE=mon_groups/group1/mon_data/mon_PERF_PKG_00/core_energy
 
-# KiB in use once caches are dropped, plus a constant. Pages on a CPU's own list are free.
-used()
+# KiB of slab that cannot be reclaimed. The radix trees count as reclaimable, but hold sysfs's ids.
+slab()
 {
 	for _ in 1 2; do
 		put 2 /proc/sys/vm/drop_caches
 		sleep 5
 	done
-	awk '/^ +pages free/ { free += $3 } /^ +count:/ { free += $2 } END { print -4 * free }' \
-		/proc/zoneinfo
+	awk '$1 == "SUnreclaim:" { kib += $2 } $1 == "radix_tree_node" { kib += $3 * $4 / 1024 }
+	     END { print int(kib) }' /proc/meminfo /proc/slabinfo
+}
+
+# KiB of vmalloc. The pool that all modules' code comes from is left out: it grows by 2 MiB.
+vmalloc()
+{
+	awk '!/execmem/ && sub(/.* pages=/, "") { pages += $1 } END { print 4 * pages }' \
+		/proc/vmallocinfo
 }
 
 measure_background()
@@ -102,10 +109,12 @@ cat $LOWER/$FILE >$R/$FILE
 echo "tmpfs-file $(cost file $R/$FILE)"
 umount $R
 
-before=$(used)
+slab=$(slab) vmalloc=$(vmalloc)
 load
 mount_aetfs
-echo "ours-memory $(($(used) - before)) 0"
+echo "ours-slab $(($(slab) - slab)) 0"
+echo "ours-vmalloc $(($(vmalloc) - vmalloc)) 0"
+echo "ours-code $(($(cat /sys/module/intel_aet/coresize) / 1024)) 0"
 cost fill
 measure ours
 [ "${2:-}" != crowd ] || measure_crowd
