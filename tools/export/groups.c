@@ -15,7 +15,8 @@
 #include "export.h"
 
 #define NAME_SIZE	(2 * AET_WORD_SIZE + 32)
-#define VALUE_SIZE	48
+#define MAX_DIGITS	20
+#define VALUE_SIZE	(2 * MAX_DIGITS + 8)
 #define BATCH_SIZE	(32 << 10)
 #define CREATED		"aet_group_created_timestamp_seconds"
 
@@ -33,6 +34,7 @@ struct series {
 	int package;
 	char *labels;		/* with the opening brace but not the closing one */
 	size_t length;
+	size_t group_length;	/* of the labels before the package's */
 };
 
 struct page {
@@ -108,22 +110,21 @@ static void describe_family(struct page *page, size_t index)
 		family->decimals++;
 }
 
+/* @out needs room for MAX_DIGITS, as a copy of a fixed size is the cheapest. */
 static char *put_number(char *out, __u64 value, int least_digits)
 {
-	static const char pairs[] = "0001020304050607080910111213141516171819"
-				    "2021222324252627282930313233343536373839"
-				    "4041424344454647484950515253545556575859"
-				    "6061626364656667686970717273747576777879"
-				    "8081828384858687888990919293949596979899";
-	char text[VALUE_SIZE], *end = text + VALUE_SIZE, *start = end;
+	static const char pairs[] =
+		"00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899";
+	char text[2 * MAX_DIGITS], *end = text + MAX_DIGITS, *start = end;
 
+	memset(text, '0', sizeof(text));
 	for (; value >= 10; value /= 100)
 		start = memcpy(start - 2, pairs + value % 100 * 2, 2);
 	if (value)
 		*--start = '0' + value;
-	while (end - start < least_digits)
-		*--start = '0';
-	return mempcpy(out, start, end - start);
+	start = MIN(start, end - least_digits);
+	memcpy(out, start, MAX_DIGITS);
+	return out + (end - start);
 }
 
 /* The decimals are finer than a count, so rounding never carries into the whole part. */
@@ -147,6 +148,12 @@ static char *write_batch(const struct page *page, const char *end)
 	return page->batch;
 }
 
+static char *end_line(const struct page *page, char *end)
+{
+	*end++ = '\n';
+	return end - page->batch < BATCH_SIZE ? end : write_batch(page, end);
+}
+
 static void write_event(struct page *page, size_t index)
 {
 	const struct family *family = &page->families[index];
@@ -162,12 +169,9 @@ static void write_event(struct page *page, size_t index)
 
 		if (!count.known)
 			continue;
-		end = mempcpy(end, family->name, name_length);
+		end = (char *)memcpy(end, family->name, NAME_SIZE) + name_length;
 		end = mempcpy(end, series->labels, series->length);
-		end = put_value(stpcpy(end, "} "), family, count.value);
-		*end++ = '\n';
-		if (end - page->batch >= BATCH_SIZE)
-			end = write_batch(page, end);
+		end = end_line(page, put_value(stpcpy(end, "} "), family, count.value));
 	}
 	write_batch(page, end);
 }
@@ -195,14 +199,23 @@ static const char *label_of(const struct aet_group *group)
 	return group->id == AET_REMOVED_ID ? "(removed)" : group->path;
 }
 
-static void write_created(const struct page *page, const char *labels, __u64 created)
+static void write_created(const struct page *page)
 {
-	char value[VALUE_SIZE], *end = put_number(stpcpy(value, "} "), created / NSEC_PER_SEC, 1);
+	char *end = page->batch;
 
-	strcpy(put_number(stpcpy(end, "."), created / NSEC_PER_MSEC % 1000, 3), "\n");
-	fputs_unlocked(CREATED, page->out);
-	fputs_unlocked(labels, page->out);
-	fputs_unlocked(value, page->out);
+	metrics_declare(page->out, CREATED, "gauge", "When the group's counts were zero");
+	for (size_t i = 0; i < page->nr_series; i += page->snapshot->nr_packages) {
+		const struct series *series = &page->series[i];
+		__u64 created = series->group->created;
+
+		if (!created)
+			continue;
+		end = mempcpy(stpcpy(end, CREATED), series->labels, series->group_length);
+		end = put_number(stpcpy(end, "} "), created / NSEC_PER_SEC, 1);
+		end = put_number(stpcpy(end, "."), created / NSEC_PER_MSEC % 1000, 3);
+		end = end_line(page, end);
+	}
+	write_batch(page, end);
 }
 
 static void add_group(struct page *page, const struct aet_group *group, const char *epoch)
@@ -211,16 +224,17 @@ static void add_group(struct page *page, const struct aet_group *group, const ch
 	char *name __free(malloc) = metrics_quote(path, "\\\"");
 	char *labels __free(malloc) = xcalloc(strlen(name) + strlen(epoch) + 2 * VALUE_SIZE, 1);
 	char *end = stpcpy(stpcpy(labels, "{group=\""), name);
+	size_t group_length;
 
 	end = stpcpy(stpcpy(stpcpy(end, "\",id=\""), epoch), "-");
 	end = stpcpy(put_number(end, group->id, 1), "\"");
-	if (group->created)
-		write_created(page, labels, group->created);
+	group_length = end - labels;
 	end = stpcpy(end, ",package=\"");
 	for (size_t i = 0; i < page->snapshot->nr_packages; i++) {
 		struct series *series = append(&page->series, &page->nr_series, sizeof(*series));
 
 		series->group = group;
+		series->group_length = group_length;
 		series->package = page->snapshot->packages[i];
 		series->length = stpcpy(put_number(end, series->package, 1), "\"") - labels;
 		series->labels = xstrdup(labels);
@@ -250,7 +264,6 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 	char *epoch __free(malloc) = metrics_quote(snapshot->epoch, "\\\"");
 	struct page page = { .out = out, .snapshot = snapshot };
 
-	metrics_declare(out, CREATED, "gauge", "When the group's counts were zero");
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
 		const struct aet_group *group = aet_snapshot_group(snapshot, i);
 
@@ -258,6 +271,7 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 			add_group(&page, group, epoch);
 	}
 	page.batch = xcalloc(BATCH_SIZE + NAME_SIZE + page.longest_labels + VALUE_SIZE, 1);
+	write_created(&page);
 	for (size_t i = 0; i < snapshot->nr_events; i++) {
 		describe_family(&page, i);
 		if (filter_has_event(filter, snapshot->events[i].name))
