@@ -137,18 +137,18 @@ static void crowd(void)
 	}
 }
 
-struct range {
-	__u64 fastest, slowest;
-};
-
 /*
- * From when a mkdir is due until it is done. It outranks the readers on their one CPU, so it
- * waits only while one holds a lock or cannot be preempted.
+ * The slowest mkdir less the fastest, each from when it is due until it is done. It outranks the
+ * readers on their one CPU, so it waits only while one holds a lock or cannot be preempted.
  */
-static struct range time_mkdirs(void)
+static __u64 longest_delay(void)
 {
-	struct range range = { .fastest = ~0ULL };
+	__u64 fastest = ~0ULL, slowest = 0;
 
+	/* The first after CPUs have gone is dear, with or without readers. */
+	make_and_remove();
+	run_on(0, SCHED_FIFO);
+	start_readers(1, SCHED_IDLE, -1);
 	for (int i = 0; i < churn; i++) {
 		__u64 due = instructions() + 10000000 + random() % 10000000;
 		struct timespec until = { due / 1000000000, due % 1000000000 };
@@ -157,22 +157,12 @@ static struct range time_mkdirs(void)
 		if (mkdir(PASSING, 0755))
 			err(1, PASSING);
 		due = instructions() - due;
-		range.fastest = MIN(range.fastest, due);
-		range.slowest = MAX(range.slowest, due);
+		fastest = MIN(fastest, due);
+		slowest = MAX(slowest, due);
 		if (rmdir(PASSING))
 			err(1, PASSING);
 	}
-	return range;
-}
-
-static void measure_delay(void)
-{
-	__u64 alone;
-
-	run_on(0, SCHED_FIFO);
-	alone = time_mkdirs().fastest;
-	start_readers(1, SCHED_IDLE, -1);
-	printf("%llu 0\n", time_mkdirs().slowest - alone);
+	return slowest - fastest;
 }
 
 static void pass_byte(int to, int from)
@@ -276,7 +266,7 @@ int main(int argc, char **argv)
 	} else if (!strcmp(work, "crowd") && argc == 4) {
 		measure(crowd, 1, 1, 0);
 	} else if (!strcmp(work, "delay") && argc == 4) {
-		measure_delay();
+		printf("%llu 0\n", longest_delay());
 	} else if (!strcmp(work, "switch")) {
 		start_partner();
 		measure(switch_twice, 20, 50, 0);
