@@ -7,11 +7,12 @@
 set -e
 
 # target LABEL EXPRESSION LIMIT UNIT: print a figure beside the most that it may be.
+# Zero means that nothing was measured, unless that is the limit.
 target()
 {
 	awk -v label="$1" -v limit="$3" -v unit="$4" "BEGIN { figure = $2 }"'
 		BEGIN {
-			met = figure != "" && figure >= 0 && figure <= limit
+			met = figure != "" && (limit > 0 ? figure > 0 && figure <= limit : figure == 0)
 			printf "%-52s %10s %-14s %s: %s\n", label,
 				sprintf(figure < 1000 ? "%.4g" : "%d", figure), unit,
 				met ? "met" : "MISSED", limit

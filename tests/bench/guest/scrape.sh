@@ -42,7 +42,7 @@ serve()
 	early=$(memory_after 9)
 	late=$(memory_after 990)
 	target 'aet export --listen: peak memory after 1,000 scrapes' "$late" 9765 KiB
-	target 'What that has grown by since the tenth' "$late - $early" 256 KiB
+	target 'The same, within 256 KiB of that after the tenth' "$late" $((early + 256)) KiB
 }
 
 # Each reads the 2,304 energy counters, and up to three status words of each of the 8 regions.
