@@ -187,6 +187,7 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 	aet_package_unlock(package, flags);
 }
 
+/* It repeats part of add_counter(): sharing that makes the root's file dearer than Linux's. */
 static __always_inline void tally_region(struct aet_region *region, unsigned int event,
 					 enum aet_freshness freshness, struct aet_tally *tallies,
 					 unsigned int count)
