@@ -3,7 +3,7 @@
 # For people. The kernel's build system reads Kbuild instead.
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
-refusal = $(shell compat/check-kernel '$(KDIR)' 2>&1)
+refusal = $(shell kernel/compat/check-kernel '$(KDIR)' 2>&1)
 
 modules:
 	$(if $(refusal),$(error $(refusal)))

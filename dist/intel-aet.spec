@@ -114,7 +114,7 @@ tools/aet --version
 dkms add %{name}/%{version} >/dev/null || :
 for headers in /lib/modules/*/build; do
     kernel=${headers#/lib/modules/}
-    if %{source}/compat/check-kernel "$headers"; then
+    if %{source}/kernel/compat/check-kernel "$headers"; then
         dkms install %{name}/%{version} -k "${kernel%%/build}" || :
     fi
 done

@@ -32,7 +32,7 @@ $(O)/libaet.a: $(OBJECTS)
 	$(RM) $@
 	$(AR) qcs $@ $(O)/libaet.o
 
-$(O)/%.o: %.c $(wildcard *.h ../uapi/*.h) $(O)/known-events.h Makefile
+$(O)/%.o: %.c $(wildcard *.h ../kernel/uapi/*.h) $(O)/known-events.h Makefile
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(AET_CFLAGS) -c -o $@ $<
 
 # Linux's own driver gives no units or meanings, so the layouts' are built in for it.
@@ -48,7 +48,7 @@ install-shared: all
 install-dev: all
 	install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(O)/libaet.a
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libaet.so'
-	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' aet.h ../uapi/aet_counts.h
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include' aet.h ../kernel/uapi/aet_counts.h
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man3' libaet.3
 	sed 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(PREFIX)/include|; s|@VERSION@|$(VERSION)|' \
 		libaet.pc.in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/libaet.pc'

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The binary form of aetfs's snapshot file. Paths and counts stay where they were read. */
-#include "../uapi/aet_counts.h"
+#include "../kernel/uapi/aet_counts.h"
 #include "snapshot.h"
 
 struct cursor {

@@ -3,8 +3,8 @@
 # Each C file here is a program that guest tests can run; lib/ is shared by them.
 
 O ?= $(error set O to a build folder)
-CFLAGS := -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -pthread -I../emulator -I../../uapi -Ilib
-HEADERS := $(wildcard lib/*.h) ../emulator/oobmsm-map.h $(wildcard ../../uapi/*.h)
+CFLAGS := -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -pthread -I../emulator -I../../kernel/uapi -Ilib
+HEADERS := $(wildcard lib/*.h) ../emulator/oobmsm-map.h $(wildcard ../../kernel/uapi/*.h)
 SHARED := $(patsubst lib/%.c,$(O)/%.o,$(wildcard lib/*.c))
 
 all: $(patsubst %.c,$(O)/bin/%,$(wildcard *.c))
