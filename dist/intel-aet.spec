@@ -49,9 +49,6 @@ builds for each kernel, and the unit that mounts them under /sys/fs/resctrl.
 
 %package -n aet
 Summary:        Intel Application Energy Telemetry - command and daemons
-Requires:       libmicrohttpd.so.12()(64bit)
-Requires:       libncursesw.so.6()(64bit)
-Requires:       libsqlite3.so.0()(64bit)
 Requires(post): systemd
 Recommends:     python3-lxml
 Suggests:       %{name}-dkms
@@ -102,7 +99,7 @@ chmod 755 %{buildroot}%{_libdir}/libaet.so.1
 mkdir -p %{buildroot}%{_prefix}/lib/firmware/intel/aet
 
 %check
-tools/aet --version
+tools/build/bin/aet --version
 
 %post dkms
 [ "$1" -gt 1 ] || systemctl --no-reload enable intel-aet.service >/dev/null 2>&1 || :
@@ -168,7 +165,8 @@ fi
 %doc Documentation/install.md
 %config(noreplace) %{_sysconfdir}/intel-aet.conf
 %{source}
-%{_prefix}/libexec/intel-aet
+%{_prefix}/libexec/intel-aet/mount-aetfs
+%{_prefix}/libexec/intel-aet/selinux-policy
 %{_datadir}/selinux/packages/intel-aet.cil
 %{_prefix}/lib/systemd/system/intel-aet*
 %dir %{_prefix}/lib/firmware/intel/aet
@@ -178,6 +176,8 @@ fi
 %doc %{_datadir}/doc/aet
 %{_bindir}/aet
 %{_bindir}/aet-import-layout
+%dir %{_prefix}/libexec/intel-aet
+%{_prefix}/libexec/intel-aet/aet-*
 %{_mandir}/man1/aet*
 %{_datadir}/bash-completion/completions/aet
 %{_datadir}/intel-aet

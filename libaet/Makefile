@@ -13,10 +13,11 @@ OBJCOPY ?= objcopy
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 SONAME := libaet.so.1
-OBJECTS := $(patsubst %.c,$(O)/%.o,$(wildcard *.c))
+OBJECTS := $(patsubst %.c,$(O)/%.o,$(notdir $(wildcard *.c ../common/*.c)))
+vpath %.c ../common
 # objcopy cannot hide the names in an object that awaits link-time optimization.
 AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -pthread -fPIC -fno-semantic-interposition \
-	-fno-lto -iquote $(O) -DAET_VERSION='"$(VERSION)"'
+	-fno-lto -iquote $(O) -iquote .. -DAET_VERSION='"$(VERSION)"'
 
 all: $(O)/libaet.a $(O)/$(SONAME)
 
@@ -32,7 +33,7 @@ $(O)/libaet.a: $(OBJECTS)
 	$(RM) $@
 	$(AR) qcs $@ $(O)/libaet.o
 
-$(O)/%.o: %.c $(wildcard *.h ../kernel/uapi/*.h) $(O)/known-events.h Makefile
+$(O)/%.o: %.c $(wildcard *.h ../common/*.h ../kernel/uapi/*.h) $(O)/known-events.h Makefile
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(AET_CFLAGS) -c -o $@ $<
 
 # Linux's own driver gives no units or meanings, so the layouts' are built in for it.

@@ -2,10 +2,8 @@
 #ifndef LIBAET_CONTEXT_H
 #define LIBAET_CONTEXT_H
 
-#include "util.h"
+#include "error.h"
 
-#define RESCTRL_DIR	"/sys/fs/resctrl"
-#define SYSFS_DIR	"/sys/kernel/intel_aet"
 /* Below a mount. */
 #define INFO_DIR	"/info/PERF_PKG_MON"
 /* So that a mount, a group and a file below it fit in PATH_MAX. */

@@ -48,7 +48,7 @@ static int make_group(struct aet_custody *custody, const char *home)
 	if (err)
 		return err;
 	err = aet_meter_add_group(custody->meter, made.path);
-	group = err ? NULL : append(&custody->groups, &custody->nr_groups, sizeof(*group));
+	group = err ? NULL : try_append(&custody->groups, &custody->nr_groups, sizeof(*group));
 	if (!group) {
 		temporary_remove(&made, custody->aet);
 		return err ?: no_memory();

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What a group counted between two snapshots, and how far that can be trusted. */
-#include "util.h"
+#include "error.h"
 
 /* These stay set for a group's life; the others describe the moment. */
 #define LASTING_FLAGS (AET_RESTARTED | AET_DATA_LOSS | AET_UNMEASURED)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdarg.h>
 
-#include "util.h"
+#include "error.h"
 
 #define MESSAGE_SIZE 1024
 

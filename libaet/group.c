@@ -30,7 +30,7 @@ static const char *next_subdirectory(DIR *dir)
 
 static void list_add(struct list *list, const char *control, const char *between, const char *name)
 {
-	char **slot = append(&list->paths, &list->count, sizeof(*slot));
+	char **slot = try_append(&list->paths, &list->count, sizeof(*slot));
 
 	if (slot && asprintf(slot, "%s%s%s", control, between, name) >= 0)
 		return;
@@ -52,7 +52,7 @@ static void list_monitors(struct list *list, const struct aet *aet, const char *
 static int list_hand_over(struct list *list, char ***paths)
 {
 	*paths = NULL;
-	if (!list->failed && append(&list->paths, &list->count, sizeof(char *))) {
+	if (!list->failed && try_append(&list->paths, &list->count, sizeof(char *))) {
 		*paths = list->paths;
 		return list->count - 1;
 	}

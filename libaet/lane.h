@@ -11,7 +11,7 @@
 
 #include <pthread.h>
 
-#include "util.h"
+#include "error.h"
 
 /* When a caller stopped or took up its own work. */
 struct moment {

@@ -44,7 +44,7 @@ static int add_step(struct meter *meter, const struct aet_snapshot *now,
 	/* What was removed can read zero while nothing else is known. */
 	sum->known |= step.known && group->id != AET_REMOVED_ID;
 	if (depth && !fall) {
-		fall = append(&meter->falls, &meter->nr_falls, sizeof(*fall));
+		fall = try_append(&meter->falls, &meter->nr_falls, sizeof(*fall));
 		if (!fall)
 			return no_memory();
 	}
@@ -124,7 +124,7 @@ static int identify_enlisted(struct meter *meter)
 	while (selection->nr_ids < selection->count) {
 		const char *path = selection->paths[selection->nr_ids];
 		const struct aet_group *group = aet_snapshot_find_path(meter->last, path);
-		__u64 *id = group ? append(&selection->ids, &selection->nr_ids, sizeof(*id)) : NULL;
+		__u64 *id = group ? try_append(&selection->ids, &selection->nr_ids, sizeof(*id)) : NULL;
 
 		if (id) {
 			*id = group->id;
@@ -213,7 +213,7 @@ int meter_enlist(struct aet_meter *meter, const char *path)
 			return 0;
 	}
 	copy = strdup(path);
-	slot = copy ? append(&selection->paths, &selection->count, sizeof(*slot)) : NULL;
+	slot = copy ? try_append(&selection->paths, &selection->count, sizeof(*slot)) : NULL;
 	if (!slot) {
 		free(copy);
 		return no_memory();

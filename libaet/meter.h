@@ -2,7 +2,7 @@
 #ifndef LIBAET_METER_H
 #define LIBAET_METER_H
 
-#include "util.h"
+#include "error.h"
 
 /* Count that group from the next step on, unless it is counted already. */
 int meter_enlist(struct aet_meter *meter, const char *path);

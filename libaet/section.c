@@ -114,7 +114,7 @@ static int name_section(struct sections *sections, const char *name)
 		return fail(E2BIG, "sections have %d names already; use one of those again",
 			    AET_MAX_SECTIONS);
 	copy = strdup(name);
-	total = copy ? append(&sections->totals, &sections->nr_totals, sizeof(*total)) : NULL;
+	total = copy ? try_append(&sections->totals, &sections->nr_totals, sizeof(*total)) : NULL;
 	if (!total) {
 		free(copy);
 		return no_memory();

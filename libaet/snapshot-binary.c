@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The binary form of aetfs's snapshot file. Paths and counts stay where they were read. */
-#include "../kernel/uapi/aet_counts.h"
+#include "kernel/uapi/aet_counts.h"
 #include "snapshot.h"
 
 struct cursor {
@@ -55,7 +55,7 @@ static int unpack_repayments(struct snapshot *snapshot, __u64 lender, struct cur
 
 		if (!counts)
 			return malformed();
-		paid = append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
+		paid = try_append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
 		if (!paid)
 			return no_memory();
 		paid->lender = lender;

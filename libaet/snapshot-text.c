@@ -74,7 +74,7 @@ static int parse_loan(struct parser *parser)
 
 	if (!parse_numbers(parser, ids, 2))
 		return malformed(parser, "loan");
-	loan = append(&parser->loans, &parser->nr_loans, sizeof(*loan));
+	loan = try_append(&parser->loans, &parser->nr_loans, sizeof(*loan));
 	if (!loan)
 		return no_memory();
 	*loan = (struct loan){ ids[0], ids[1] };
@@ -90,7 +90,7 @@ static int parse_repayment(struct parser *parser)
 
 	if (!parse_numbers(parser, numbers, 2 + nr_events) || numbers[1] > INT_MAX)
 		return malformed(parser, "repayment");
-	paid = append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
+	paid = try_append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
 	if (!paid)
 		return no_memory();
 	paid->lender = numbers[0];

@@ -56,7 +56,7 @@ int snapshot_add_event(struct snapshot *snapshot, const char *name, const char *
 struct reading *snapshot_add_row(struct snapshot *snapshot, const struct aet_group *group,
 				 int package)
 {
-	struct group *row = append(&snapshot->groups, &snapshot->public.nr_groups, sizeof(*row));
+	struct group *row = try_append(&snapshot->groups, &snapshot->public.nr_groups, sizeof(*row));
 	struct reading *reading;
 
 	if (!row)
@@ -64,7 +64,7 @@ struct reading *snapshot_add_row(struct snapshot *snapshot, const struct aet_gro
 	row->public = *group;
 	row->public.exists = group->id != AET_REMOVED_ID && !group->removed;
 	row->public.path = strdup(group->path);
-	reading = append(&row->readings, &row->nr_readings, sizeof(*reading));
+	reading = try_append(&row->readings, &row->nr_readings, sizeof(*reading));
 	if (!row->public.path || !reading)
 		return NULL;
 	reading->package = package;
@@ -137,7 +137,7 @@ static int merge_rows(struct snapshot *snapshot)
 			group = row;
 			continue;
 		}
-		reading = append(&group->readings, &group->nr_readings, sizeof(*reading));
+		reading = try_append(&group->readings, &group->nr_readings, sizeof(*reading));
 		if (!reading)
 			return no_memory();
 		*reading = row->readings[--row->nr_readings];

@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "../kernel/uapi/aet_counts.h"
+#include "kernel/uapi/aet_counts.h"
 #include "snapshot.h"
 
 /* Enough for a full machine in one read. What is not filled costs no memory. */

@@ -115,7 +115,7 @@ int group_read_tasks(const struct aet *aet, const char *path, struct tids *tids)
 		/* A task of another PID namespace can show as 0. */
 		if (tid <= 0)
 			continue;
-		slot = append(&tids->all, &tids->count, sizeof(tid));
+		slot = try_append(&tids->all, &tids->count, sizeof(tid));
 		if (!slot)
 			return no_memory();
 		*slot = tid;

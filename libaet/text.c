@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Names as text for people and programs. */
-#include "util.h"
+#include "error.h"
 
 /* Controls, and what hides or reorders the text around it. */
 static bool is_hidden(unsigned int code)

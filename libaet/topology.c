@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
-#include "util.h"
+#include "error.h"
 
 static struct aet_package *find_or_add(struct aet_topology *topology, int id)
 {

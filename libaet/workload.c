@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util.h"
+#include "error.h"
 
 #define SHARED_LINE "shared\t1\n"
 

@@ -192,12 +192,12 @@ copy_program()
 	copy_dependencies "$1" "$2"
 }
 
-# copy_dependencies ROOT FILE
+# copy_dependencies ROOT FILE...
 copy_dependencies()
 {
 	local library
 
-	for library in $(ldd "$2" | grep -o '/[^ ]*'); do
+	for library in $(ldd "${@:2}" | grep -oP '\s\K/\S*' | sort -u); do
 		install -D "$library" "$1$library"
 	done
 }

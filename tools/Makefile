@@ -1,33 +1,56 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# The aet command. O=DIR builds it in another folder.
+# The aet command, laid out in O as it is installed: bin/aet starts libexec/intel-aet/aet-NAME,
+# of which there is one for each folder in commands/ and daemons/.
 
-O ?= .
+O ?= build
 PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-LINKED := smartcols json-c
-# See common/library.h for the others.
-LIBRARIES := $(LINKED) ncursesw libmicrohttpd sqlite3
-SOURCES := $(wildcard *.c */*.c)
-OBJECTS := $(SOURCES:%.c=$(O)/%.o)
+# Each program is linked with those that it calls.
+LIBRARIES := smartcols json-c ncursesw libmicrohttpd sqlite3
+FOLDERS := $(patsubst %/,%,$(wildcard commands/*/ daemons/*/))
+PROGRAMS := $(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS)))
+objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+OBJECTS := $(call objects,. cli lib/* $(FOLDERS)) \
+	$(patsubst ../%.c,$(O)/%.o,$(wildcard ../common/*.c))
+ARCHIVES := $(O)/parts.a $(O)/libaet/libaet.a
 
-AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -I$(O)/include \
+AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -iquote .. -I$(O)/include \
 	$(filter -I%,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
-AET_LIBS = $(shell $(PKG_CONFIG) --libs $(LINKED)) -ldl -lm -pthread
 
-$(O)/aet: $(OBJECTS) $(O)/libaet/libaet.a
-	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ $(AET_LIBS) $(LDLIBS)
+define compile
+	@mkdir -p $(@D)
+	$(CC) $(AET_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+endef
 
-# Everything but main(), for unit tests.
-$(O)/commands.a: $(filter-out $(O)/main.o,$(OBJECTS))
+define link
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ \
+		$(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread $(LDLIBS)
+endef
+
+all: $(O)/bin/aet $(PROGRAMS)
+
+$(O)/bin/aet: $(O)/aet.o $(ARCHIVES)
+	$(link)
+
+.SECONDEXPANSION:
+$(PROGRAMS): $(O)/libexec/intel-aet/aet-%: $(O)/cli/main.o \
+		$$(call objects,commands/$$* daemons/$$*) $(ARCHIVES)
+	$(link)
+
+# All but the entry points. Unit tests link with it too.
+$(O)/parts.a: $(filter-out %/aet.o %/main.o,$(OBJECTS))
 	$(RM) $@
 	$(AR) qcs $@ $^
 
 $(O)/%.o: %.c Makefile $(O)/include/aet.h | libraries
-	@mkdir -p $(@D)
-	$(CC) $(AET_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -MF $(@D)/.$(@F).d -c -o $@ $<
+	$(compile)
+
+$(O)/common/%.o: ../common/%.c Makefile $(O)/include/aet.h
+	$(compile)
 
 # aet sees the library as any program does: its public header, and nothing beside it.
 $(O)/include/aet.h: ../libaet/aet.h
@@ -40,17 +63,17 @@ libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || \
 		{ echo "aet needs pkg-config and the development files of: $(LIBRARIES)" >&2; exit 1; }
 
-install: $(O)/aet
-	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(O)/aet
+install: all
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(O)/bin/aet
+	install -D -t '$(DESTDIR)$(PREFIX)/libexec/intel-aet' $(PROGRAMS)
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' aet.1
 	install -D -m 644 aet.bash '$(DESTDIR)$(PREFIX)/share/bash-completion/completions/aet'
 
 clean:
-	$(RM) $(O)/aet $(O)/commands.a $(OBJECTS) $(DEPENDENCIES)
-	$(RM) -r $(O)/libaet $(O)/include
+	$(RM) $(OBJECTS) $(OBJECTS:.o=.d) $(ARCHIVES) $(O)/bin/aet $(PROGRAMS) $(O)/include/aet.h
+	$(MAKE) -C ../libaet O='$(abspath $(O))/libaet' clean
 
-DEPENDENCIES := $(foreach object,$(OBJECTS),$(dir $(object)).$(notdir $(object)).d)
--include $(DEPENDENCIES)
+-include $(OBJECTS:.o=.d)
 
-.PHONY: FORCE libraries install clean
+.PHONY: FORCE all libraries install clean
 .DELETE_ON_ERROR:

@@ -13,7 +13,7 @@ def build(*options):
                                           text=True).strip())
     subprocess.check_call(["make", "-s", "-C", TOP / "tests/unit", f"O={folder}",
                            folder / "make-history", *([] if options else ["SANITIZERS="])])
-    return folder / "aet", folder / "make-history"
+    return folder / "bin/aet", folder / "make-history"
 
 
 def write(program, path, entries):

@@ -6,11 +6,11 @@ O ?= $(error set O to what 'scripts/build-tool --sanitize' prints)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 LIBRARIES := cmocka smartcols json-c sqlite3
 CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Werror -D_GNU_SOURCE -iquote ../../tools \
-	-I$(O)/include $(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
+	-iquote ../.. -I$(O)/include $(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
 LINK = $(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lm
 
-$(O)/unit: $(wildcard *.[ch]) $(O)/commands.a $(O)/libaet/libaet.a
+$(O)/unit: $(wildcard *.[ch]) $(O)/parts.a $(O)/libaet/libaet.a
 	$(LINK)
 
-$(O)/make-history: ../fixtures/make-history.c $(O)/commands.a $(O)/libaet/libaet.a
+$(O)/make-history: ../fixtures/make-history.c $(O)/parts.a $(O)/libaet/libaet.a
 	$(LINK)

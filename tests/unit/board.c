@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The rows of aet top. */
-#include "top/board.h"
+#include "commands/top/board.h"
 #include "unit.h"
 
 #define JOULE 262144

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The reports of aet stat, for a machine with an event that no built-in layout has. */
-#include "stat/report.h"
+#include "commands/stat/report.h"
 #include "unit.h"
 
 static const struct aet_event events[] = {

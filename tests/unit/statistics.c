@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "stat/statistics.h"
+#include "commands/stat/statistics.h"
 #include "unit.h"
 
 #define ROUNDING (1 / 1e12)

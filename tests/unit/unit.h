@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-#include "common/util.h"
+#include "lib/base/base.h"
 
 #define HEAD(seconds) \
 	"version\t1\ntime\t" #seconds "000000000\nepoch\te\nevent\tcore_energy\tjoules\t18\n" \

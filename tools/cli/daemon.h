@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What aet follow and aet record both wait for. */
+#ifndef AET_DAEMON_H
+#define AET_DAEMON_H
+
+#include "error.h"
+
+#define NEVER (~0ULL)
+
+struct daemon {
+	int signal_fd, mounts_fd;
+	int news_fd;	/* the daemon's own, or -1 */
+};
+
+struct wakeup {
+	int signal;	/* SIGINT, SIGTERM, SIGHUP or 0 */
+	bool mounts_changed, news;
+};
+
+static inline __u64 now(void)
+{
+	return clock_ns(CLOCK_MONOTONIC);
+}
+
+/* From here on, those three signals come only through daemon_wait(). */
+struct daemon daemon_start(void);
+/* Until something happens, or @due (CLOCK_MONOTONIC, in nanoseconds). */
+struct wakeup daemon_wait(const struct daemon *daemon, __u64 due);
+/* As open_context(). If @patient, wait for the counters, and exit if told to meanwhile. */
+struct aet *daemon_open_context(const struct daemon *daemon, bool patient);
+/* aetfs may have moved, or the module been loaded again. Returns whether there is a mount. */
+bool daemon_reopen_context(struct aet **aet);
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --group, --workload and -a: what is only read. */
+#include "cli/error.h"
+#include "lib/workload/workload.h"
+#include "target.h"
+
+static void open_groups(struct target *target)
+{
+	struct session *session = target->session;
+	char path[AET_PATH_SIZE];
+
+	for (size_t i = 0; i < session->options.nr_targets; i++) {
+		must(aet_group_find(session->aet, session->options.targets[i], path));
+		report_add_series(&session->report, xstrdup(path));
+	}
+}
+
+static bool all_are_removed(const struct target *target)
+{
+	for (size_t i = 0; i < target->session->nr_gauges; i++) {
+		if (!target->session->gauges[i].meter->lost_group)
+			return false;
+	}
+	return true;
+}
+
+static void add_group(struct target *target, size_t series)
+{
+	struct session *session = target->session;
+
+	must(aet_meter_add_group(session->gauges[series].meter,
+				 session->report.series[series].name));
+}
+
+const struct target_kind group_target = {
+	.period_ns = NSEC_PER_SEC, .open = open_groups, .add_groups = add_group,
+	.has_ended = all_are_removed,
+};
+
+static void open_as_named(struct target *target)
+{
+	struct session *session = target->session;
+
+	for (size_t i = 0; i < session->options.nr_targets; i++)
+		report_add_series(&session->report, xstrdup(session->options.targets[i]));
+}
+
+static void add_machine(struct target *target, size_t series)
+{
+	must(aet_meter_add_group(target->session->gauges[series].meter, NULL));
+}
+
+const struct target_kind machine_target = {
+	.period_ns = NSEC_PER_SEC, .open = open_as_named, .add_groups = add_machine,
+};
+
+/* A pattern can match several, and a workload has a group in each of its control groups. */
+static void add_workloads(struct target *target, size_t series)
+{
+	struct session *session = target->session;
+	const char *pattern = session->options.targets[series];
+	char **paths;
+	int count = must(aet_group_list(session->aet, &paths));
+
+	for (int i = 0; i < count; i++) {
+		struct aet_workload *workload __free(malloc) = NULL;
+
+		if (!aet_workload_read(paths[i], &workload) && workload_matches(workload, pattern))
+			must(aet_meter_add_group(session->gauges[series].meter, paths[i]));
+	}
+	aet_group_list_free(paths);
+	if (!session->gauges[series].meter->since)
+		die("there is no workload '%s'; %s", pattern, follow_is_running() ?
+		    "see 'aet list workloads'" : "run 'systemctl start aet-follow'");
+}
+
+const struct target_kind workload_target = {
+	.period_ns = NSEC_PER_SEC, .open = open_as_named, .add_groups = add_workloads,
+	.has_ended = all_are_removed,
+};

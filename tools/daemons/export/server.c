@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* /metrics over HTTP. One thread of libmicrohttpd's serves every connection. */
+#include <malloc.h>
+#include <microhttpd.h>
+#include <netdb.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/socket.h>
+
+#include "cli/error.h"
+#include "cli/options.h"
+#include "export.h"
+
+#define MAX_CONNECTIONS		32U
+#define MAX_REQUEST_BYTES	((size_t)16 << 10)
+#define IDLE_SECONDS		10U
+
+/* The last scrape, good or bad, which any number of connections may be sending. */
+struct server {
+	struct MHD_Response *page;
+	unsigned int status;
+	__u64 scraped, cache_ns;
+	const struct filter *filter;
+};
+
+static struct MHD_Response *make_response(const char *text, size_t size,
+					  enum MHD_ResponseMemoryMode owner)
+{
+	struct MHD_Response *response;
+
+	response = MHD_create_response_from_buffer(size, (void *)text, owner);
+	if (!response || !MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
+						   "text/plain; version=0.0.4; charset=utf-8"))
+		die("out of memory");
+	return response;
+}
+
+static void scrape(struct server *server)
+{
+	unsigned int before = server->status;
+	size_t size;
+	char *text;
+	FILE *out;
+
+	if (server->page)
+		MHD_destroy_response(server->page);
+	out = open_memstream(&text, &size);
+	if (!out)
+		die("out of memory");
+	server->scraped = clock_ns(CLOCK_MONOTONIC);
+	server->status = metrics_scrape(out, server->filter) ? MHD_HTTP_SERVICE_UNAVAILABLE :
+							       MHD_HTTP_OK;
+	if (server->status != MHD_HTTP_OK) {
+		fprintf(out, "%s\n", aet_error());
+		if (server->status != before)
+			print_failure();
+	}
+	if (ferror(out) || fclose(out))
+		die("out of memory");
+	server->page = make_response(text, size, MHD_RESPMEM_MUST_FREE);
+}
+
+static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned int status)
+{
+	static const char text[] = "Use GET /metrics\n";
+	struct MHD_Response *response = make_response(text, strlen(text), MHD_RESPMEM_PERSISTENT);
+	enum MHD_Result result;
+
+	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+	result = MHD_queue_response(connection, status, response);
+	MHD_destroy_response(response);
+	return result;
+}
+
+/* Answering as soon as the headers are in means that no request's body is ever read. */
+static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *url,
+			      const char *method, const char *version, const char *body,
+			      size_t *body_size, void **request)
+{
+	struct server *server = context;
+
+	(void)version, (void)body, (void)body_size, (void)request;
+	if (strcmp(method, MHD_HTTP_METHOD_GET) && strcmp(method, MHD_HTTP_METHOD_HEAD))
+		return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED);
+	if (strcmp(url, "/metrics"))
+		return refuse(connection, MHD_HTTP_NOT_FOUND);
+	if (!server->page || clock_ns(CLOCK_MONOTONIC) - server->scraped >= server->cache_ns)
+		scrape(server);
+	return MHD_queue_response(connection, server->status, server->page);
+}
+
+static struct addrinfo *resolve(const char *address)
+{
+	struct addrinfo hints = { .ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV }, *found;
+	char *copy = strdupa(address);
+	char *colon = strrchr(copy, ':'), *port = colon ? colon + 1 : copy;
+	const char *host = colon > copy ? copy : DEFAULT_HOST;
+	int err;
+
+	option_number("the port of --listen", port, 1, 65535);
+	if (colon)
+		*colon = '\0';
+	if (*host == '[' && colon[-1] == ']') {
+		colon[-1] = '\0';
+		host++;
+	}
+	err = getaddrinfo(host, port, &hints, &found);
+	if (err)
+		die("cannot listen on %s: %s; use [ADDRESS:]PORT", address, gai_strerror(err));
+	return found;
+}
+
+/* libmicrohttpd could do this, but would not tell us why it failed. */
+static int listen_on(const char *address)
+{
+	struct addrinfo *found = resolve(address);
+	int fd = socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), on = 1;
+	char host[NI_MAXHOST], port[NI_MAXSERV];
+
+	if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) ||
+	    bind(fd, found->ai_addr, found->ai_addrlen) || listen(fd, MAX_CONNECTIONS))
+		die("cannot listen on %s: %m; choose another address or port", address);
+	if (!getnameinfo(found->ai_addr, found->ai_addrlen, host, sizeof(host), port, sizeof(port),
+			 NI_NUMERICHOST | NI_NUMERICSERV))
+		warning("serving /metrics on %s port %s", host, port);
+	/* To node_exporter, this form means every address. */
+	if (*address == ':' && address[1] != ':')
+		warning("only this machine can connect; for every address, use --listen 0.0.0.0%s",
+			address);
+	freeaddrinfo(found);
+	return fd;
+}
+
+void server_run(const char *address, __u64 cache_ns, const struct filter *filter)
+{
+	struct server server = { .cache_ns = cache_ns, .filter = filter };
+	struct MHD_Daemon *daemon;
+	sigset_t stop;
+
+	/* Left to itself, malloc raises this and then keeps megabytes of outgrown pages. */
+	mallopt(M_MMAP_THRESHOLD, 64 << 10);
+	sigemptyset(&stop);
+	sigaddset(&stop, SIGINT);
+	sigaddset(&stop, SIGTERM);
+	sigprocmask(SIG_BLOCK, &stop, NULL);
+	daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+				   answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
+				   MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+				   MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
+				   MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+	if (!daemon)
+		die("cannot start the server's thread; check the limits on tasks and memory");
+	while (sigwaitinfo(&stop, NULL) < 0)
+		;
+	MHD_stop_daemon(daemon);
+	if (server.page)
+		MHD_destroy_response(server.page);
+}

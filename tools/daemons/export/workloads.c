@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The workloads' series. What is measured and what is shared out never meet in one metric. */
+#include <string.h>
+
+#include "export.h"
+#include "lib/history/history.h"
+#include "lib/workload/workload.h"
+
+#define PREFIX "aet_workload_"
+
+struct sample {
+	char *labels;	/* without their braces */
+	struct energy energy;
+	bool shared;
+};
+
+struct samples {
+	const struct filter *filter;
+	struct sample *all;
+	size_t count;
+};
+
+/* As text_escape(), but systemd's own \xNN stays as it is, or cAdvisor's id would not match. */
+static char *escape_cgroup(const char *raw)
+{
+	char *text = text_escape(raw);
+
+	for (char *at = text; (at = strstr(at, "\\134x"));)
+		memmove(at + 1, at + 4, strlen(at + 4) + 1);
+	return text;
+}
+
+/* Each label that applies. Those that cAdvisor and kube-state-metrics have are named as there. */
+static void add_sample(struct samples *samples, const struct aet_workload *workload,
+		       const char *life, struct energy energy)
+{
+	const char *const labels[][2] = {
+		{ "kind", workload->kind }, { "workload", workload->name },
+		{ "id", workload->cgroup }, { "user", workload->user },
+		{ "namespace", workload->pod_namespace }, { "pod", workload->pod },
+		{ "container", workload->container }, { "life", life },
+	};
+	struct sample *sample;
+	size_t length;
+	FILE *out;
+
+	if (!filter_has_workload(samples->filter, workload))
+		return;
+	sample = append(&samples->all, &samples->count, sizeof(*sample));
+	*sample = (struct sample){ .energy = energy, .shared = workload->shared };
+	out = allocated(open_memstream(&sample->labels, &length));
+	for (size_t i = 0; i < ARRAY_SIZE(labels); i++) {
+		char *text __free(malloc) =
+			(strcmp(labels[i][0], "id") ? text_escape : escape_cgroup)(labels[i][1]);
+		char *value __free(malloc) = metrics_quote(text, "\\\"");
+
+		if (*value)
+			fprintf(out, "%s%s=\"%s\"", i ? "," : "", labels[i][0], value);
+	}
+	fclose(out);
+}
+
+static void add_recorded(void *samples, const struct aet_workload *workload, struct energy energy)
+{
+	add_sample(samples, workload, "", energy);
+}
+
+/* A series is then one group's life, or it could fall. So too without one of its packages. */
+static void add_living(struct samples *samples, const struct aet_snapshot *snapshot,
+		       const struct aet_group *group)
+{
+	char *life __free(malloc) = xasprintf("%s-%llu", snapshot->epoch, group->id);
+	struct aet_workload *workload __free(malloc) = workload_of(group, true);
+	int event = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
+	struct energy energy = {};
+
+	for (size_t p = 0; p < snapshot->nr_packages; p++) {
+		struct aet_count count = aet_group_count(group, snapshot->packages[p], event);
+
+		if (!count.known)
+			return;
+		energy.core += aet_event_value(&snapshot->events[event], count.value) * MICRO;
+	}
+	add_sample(samples, workload, life, energy);
+}
+
+static void put_micro(FILE *out, __u64 value)
+{
+	fprintf(out, " %llu.%06llu\n", value / MICRO, value % MICRO);
+}
+
+static void write_total(FILE *out, const char *name, const char *type, const char *help,
+			__u64 millionths)
+{
+	metrics_declare(out, name, type, help);
+	fputs(name, out);
+	put_micro(out, millionths);
+}
+
+static void write_samples(FILE *out, const struct samples *samples, bool with_shares)
+{
+	static const struct {
+		const char *name, *help;
+		size_t offset;
+	} metrics[] = {
+		{ PREFIX "core_energy_joules_total", "Measured: the energy of a workload's cores",
+		  offsetof(struct energy, core) },
+		{ PREFIX "package_share_joules_total", "Shared out: the rest of the packages",
+		  offsetof(struct energy, package) },
+		{ PREFIX "dram_share_joules_total", "Shared out: the memory's energy, by traffic",
+		  offsetof(struct energy, dram) },
+	};
+
+	for (size_t m = 0; m < (with_shares ? ARRAY_SIZE(metrics) : 1); m++) {
+		metrics_declare(out, metrics[m].name, "counter", metrics[m].help);
+		for (size_t i = 0; i < samples->count; i++) {
+			const struct sample *sample = &samples->all[i];
+
+			fprintf(out, "%s{%s}", metrics[m].name, sample->labels);
+			put_micro(out, *(__u64 *)((char *)&sample->energy + metrics[m].offset));
+		}
+	}
+	metrics_declare(out, PREFIX "shared", "gauge",
+			"There if the workload has also counted others, for lack of RMIDs");
+	for (size_t i = 0; i < samples->count; i++) {
+		if (samples->all[i].shared)
+			fprintf(out, PREFIX "shared{%s} 1\n", samples->all[i].labels);
+	}
+}
+
+/* If it cannot be read there are no series, which is better than others that count the same. */
+static void write_history(FILE *out, struct samples *samples)
+{
+	struct history history;
+	struct totals totals;
+
+	history_open_to_read(&history, HISTORY_FILE);
+	totals = history_totals(&history);
+	history_each_series(&history, add_recorded, samples);
+	write_total(out, "aet_history_timestamp_seconds", "gauge",
+		    "When the history was last added to; 0 if it cannot be read",
+		    history.error ? 0 : totals.realtime / 1000);
+	if (!history.error)
+		write_samples(out, samples, true);
+	if (totals.meters.platform)
+		write_total(out, "aet_platform_energy_joules_total", "counter",
+			    "The whole platform's energy, by RAPL", totals.meters.platform);
+	if (totals.meters.wall)
+		write_total(out, "aet_wall_energy_joules_total", "counter",
+			    "The whole machine's energy, by its power meter", totals.meters.wall);
+	history_close(&history);
+}
+
+void metrics_write_workloads(FILE *out, const struct aet_snapshot *snapshot,
+			     const struct filter *filter)
+{
+	struct samples samples = { .filter = filter };
+	const struct aet_group *group;
+
+	if (history_exists()) {
+		recorder_ask();
+		write_history(out, &samples);
+	} else if (follow_is_running()) {
+		for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
+			if (metrics_can_count(snapshot, group))
+				add_living(&samples, snapshot, group);
+		}
+		write_samples(out, &samples, false);
+	}
+	while (samples.count)
+		free(samples.all[--samples.count].labels);
+	free(samples.all);
+}

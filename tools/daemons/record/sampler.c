@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <string.h>
+#include <sys/param.h>
+
+#include "lib/workload/workload.h"
+#include "sampler.h"
+
+/* More than this between the two clocks is a step, and no slewing. */
+#define CLOCK_STEP_NS	(2 * NSEC_PER_SEC)
+#define SLEW_DIVISOR	1000
+#define UNSAMPLED_NS	(4 * LONGEST_STEP_NS)
+/* A group can still count this long after its end. */
+#define DRAINING_NS	(100 * NSEC_PER_MSEC)
+
+struct known {
+	__u64 id;
+	struct aet_workload *workload;
+};
+
+static int compare_known(const void *left, const void *right)
+{
+	const struct known *a = left, *b = right;
+
+	return (a->id > b->id) - (a->id < b->id);
+}
+
+static void forget_known(struct sampler *sampler)
+{
+	while (sampler->nr_known)
+		free(sampler->known[--sampler->nr_known].workload);
+	free(sampler->known);
+	sampler->known = NULL;
+}
+
+/* It is then the caller's to free. */
+static struct aet_workload *take_known(struct sampler *sampler, __u64 id)
+{
+	struct known key = { .id = id }, *found = NULL;
+
+	if (sampler->nr_known)
+		found = bsearch(&key, sampler->known, sampler->nr_known, sizeof(key),
+				compare_known);
+	if (found) {
+		key.workload = found->workload;
+		found->workload = NULL;
+	}
+	return key.workload;
+}
+
+static struct use *add_use(struct entry *entry, const struct aet_workload *workload,
+			   struct energy energy)
+{
+	struct use *use = append(&entry->uses, &entry->nr_uses, sizeof(*use));
+
+	*use = (struct use){
+		.workload = workload_copy(workload), .start = entry->start, .end = entry->end,
+		.energy = energy, .flags = workload->shared ? AET_SHARED : 0,
+	};
+	return use;
+}
+
+/* Only for the time that its group lived, as far as the clock of then can be believed. */
+static void fit_to_life(struct use *use, const struct aet_group *group)
+{
+	__u64 start = MAX(use->start, group->created);
+	__u64 end = group->removed ? MIN(use->end, group->removed + DRAINING_NS) : use->end;
+
+	use->born = (group->created ?: use->start) / NSEC_PER_SEC;
+	if (start < end) {
+		use->start = start;
+		use->end = end;
+	}
+}
+
+static bool is_same(const struct aet_workload *a, const struct aet_workload *b)
+{
+	return !strcmp(a->name, b->name) && !strcmp(a->user, b->user) &&
+	       !strcmp(a->pod_namespace, b->pod_namespace);
+}
+
+/* Takes over what was @known of a followed group, and returns what is known now. */
+static struct aet_workload *add_portion(struct entry *entry, const struct portion *portion,
+					struct aet_workload *known, bool following)
+{
+	const struct aet_group *group = portion->group;
+	struct aet_workload *workload;
+	struct use *use;
+
+	if (!energy_total(portion->energy) && !(group->exists && portion->flags & AET_UNMEASURED))
+		return known;
+	workload = workload_of(group, following);
+	/* Its record has been removed. */
+	if (known && !strcmp(workload->kind, "group")) {
+		free(workload);
+		workload = workload_copy(known);
+	}
+	use = add_use(entry, workload, portion->energy);
+	use->flags |= portion->flags;
+	fit_to_life(use, group);
+	if (known && !is_same(known, workload))
+		use->former = known;
+	else
+		free(known);
+	if (aet_path_is_followed(group->path))
+		return workload;
+	free(workload);
+	return NULL;
+}
+
+static void add_uses(struct sampler *sampler, struct entry *entry, const struct step *step,
+		     bool following)
+{
+	const struct aet_workload idle = workload_named("system", IDLE_NAME);
+	struct known *known = NULL;
+	size_t nr_known = 0;
+
+	if (!step->continues)
+		forget_known(sampler);
+	for (size_t i = 0; i < step->snapshot->nr_groups; i++) {
+		struct known one = { .id = step->portions[i].group->id };
+
+		one.workload = add_portion(entry, &step->portions[i], take_known(sampler, one.id),
+					   following);
+		if (one.workload)
+			*(struct known *)append(&known, &nr_known, sizeof(one)) = one;
+	}
+	forget_known(sampler);
+	sampler->known = known;
+	sampler->nr_known = nr_known;
+	if (energy_total(step->idle))
+		add_use(entry, &idle, step->idle);
+}
+
+static void add_gap(struct entry *entry, enum gap_cause cause, __u64 one, __u64 other)
+{
+	entry->gaps[entry->nr_gaps++] = (struct gap){
+		cause, MIN(one, other) / NSEC_PER_SEC, MAX(one, other) / NSEC_PER_SEC
+	};
+}
+
+static void add_gaps(const struct sampler *sampler, struct entry *entry, const struct step *step,
+		     const struct mark *before)
+{
+	__u64 leeway = CLOCK_STEP_NS + step->ns / SLEW_DIVISOR;
+
+	if (!step->continues && *before->boot)
+		add_gap(entry, !strcmp(before->boot, sampler->mark.boot) ? GAP_UNMOUNTED :
+			sampler->orderly ? GAP_OFF : GAP_CRASH,
+			MIN(before->realtime, entry->start), entry->start);
+	if (step->continues && (__u64)llabs((__s64)(entry->start - before->realtime)) > leeway)
+		add_gap(entry, GAP_CLOCK, before->realtime, entry->start);
+	if (step->ns > UNSAMPLED_NS)
+		add_gap(entry, GAP_UNSAMPLED, entry->start, entry->end);
+	/* The first sample after a mount mostly comes within a moment. */
+	if (step->has_zones && !step->continues && step->ns < NSEC_PER_SEC)
+		return;
+	if (!step->has_packages)
+		add_gap(entry, step->has_zones ? GAP_RAPL_UNREAD : GAP_NO_RAPL, entry->start,
+			entry->end);
+}
+
+int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry)
+{
+	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct step step __free(step) = {};
+	/* For its times and names only; its counters are freed on the way. */
+	struct mark before = sampler->mark;
+	int err = snapshot_read_energy(aet, &snapshot);
+
+	if (err)
+		return err;
+	step = step_take(aet, &sampler->mark, snapshot, true);
+	*entry = (struct entry){
+		.end = sampler->mark.realtime, .meters = { step.platform, step.wall }
+	};
+	entry->start = entry->end - MIN(step.ns, entry->end);
+	add_uses(sampler, entry, &step,
+		 step.continues && before.following && sampler->mark.following);
+	add_gaps(sampler, entry, &step, &before);
+	sampler->orderly = false;
+	return 0;
+}
+
+void free_sampler(struct sampler *sampler)
+{
+	forget_known(sampler);
+	free_mark(&sampler->mark);
+}
+
+void free_entry(struct entry *entry)
+{
+	for (size_t i = 0; i < entry->nr_uses; i++) {
+		free(entry->uses[i].workload);
+		free(entry->uses[i].former);
+	}
+	free(entry->uses);
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+#include <string.h>
+
+#include "csv.h"
+
+void csv_word(struct csv *csv, const char *text)
+{
+	const char *quote = strpbrk(text, csv->separator) || strchr(text, '"') ? "\"" : "";
+
+	fprintf(csv->stream, "%s%s", csv->in_row ? csv->separator : "", quote);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', csv->stream);
+		fputc(*text, csv->stream);
+	}
+	fputs(quote, csv->stream);
+	csv->in_row = true;
+}
+
+void csv_name(struct csv *csv, const char *raw)
+{
+	bool formula = *raw && strchr("=+-@", *raw);
+
+	char *rest __free(malloc) = text_escape(raw + formula);
+	char *text __free(malloc) = formula ? xasprintf("\\%03o%s", *raw, rest) : xstrdup(rest);
+
+	csv_word(csv, text);
+}
+
+void csv_number(struct csv *csv, long double number, const char *absent)
+{
+	csv_word(csv, isnan(number) ? absent : format_exact(number).text);
+}
+
+void csv_end_row(struct csv *csv)
+{
+	fputc('\n', csv->stream);
+	csv->in_row = false;
+}
+
+void csv_titles(struct csv *csv, const char *words)
+{
+	char *copy __free(malloc) = xstrdup(words);
+
+	for (char *rest = copy; rest;)
+		csv_word(csv, strsep(&rest, " "));
+}
