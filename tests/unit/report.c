@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The reports of aet stat, for a machine with an event that no built-in layout has. */
-#include "commands/stat/report.h"
+#include "commands/stat/figures.h"
+#include "commands/stat/print.h"
 #include "unit.h"
 
 static const struct aet_event events[] = {
@@ -13,7 +14,7 @@ static const struct aet_topology topology = {
 };
 
 static const struct aet_meter meter = { .nr_events = 4, .events = events, .topology = &topology };
-static struct tally tally;
+static struct sums sums;
 
 /* Two seconds on package 0, while package 3 is @missing or idle. */
 static struct run make_run(const struct report *report, int joules, bool missing)
@@ -22,10 +23,10 @@ static struct run make_run(const struct report *report, int joules, bool missing
 	double extras[NR_EXTRAS] = { 2, 1.5, 0.5, 2 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
-		tally.counts[0][i] = (struct aet_count){ counts[i], 0, true };
-		tally.counts[1][i] = (struct aet_count){ 0, missing * AET_UNAVAILABLE, !missing };
+		sums.counts[0][i] = (struct aet_count){ counts[i], 0, true };
+		sums.counts[1][i] = (struct aet_count){ 0, missing * AET_UNAVAILABLE, !missing };
 	}
-	return (struct run){ .values = figures_evaluate(report, &tally, extras) };
+	return (struct run){ .values = figures_evaluate(report, &sums, extras) };
 }
 
 /* The first command's runs use 10, 11, 12... joules, and the second's twice that. */
@@ -44,7 +45,8 @@ static char *render(struct options options, const char *name, bool missing)
 				       make_run(&report, (10 + i) << series, missing));
 	}
 	report_print(&report);
-	report_close(&report);
+	report_close_stream(&report);
+	free_report(&report);
 	return text;
 }
 

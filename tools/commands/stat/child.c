@@ -25,7 +25,7 @@ static double seconds(struct timeval time)
 }
 
 /* Returns whether one had ended. */
-static bool reap(struct child *child, const struct aet_custody *custody)
+static bool reap(struct child *child, const struct aet_custody *borrowed)
 {
 	siginfo_t info = {};
 	struct rusage usage;
@@ -38,7 +38,7 @@ static bool reap(struct child *child, const struct aet_custody *custody)
 	if (!info.si_pid)
 		return false;
 	/* Until it is reaped, it still shows its group. */
-	child->strayed |= custody && !aet_custody_counts(custody, info.si_pid);
+	child->strayed |= borrowed && !aet_custody_counts(borrowed, info.si_pid);
 	wait4(info.si_pid, &status, 0, &usage);
 	child->user += seconds(usage.ru_utime);
 	child->system += seconds(usage.ru_stime);
@@ -51,23 +51,23 @@ static bool reap(struct child *child, const struct aet_custody *custody)
 	return true;
 }
 
-void child_attend(struct child *child, const struct aet_custody *custody)
+void child_attend(struct child *child, const struct aet_custody *borrowed)
 {
 	signals_handle(child->pid);
-	while (reap(child, custody))
+	while (reap(child, borrowed))
 		;
 }
 
 /* Returns only on failure, with the status to exit with. */
-static unsigned char join_and_exec(char *const *argv, struct birth birth)
+static unsigned char join_and_exec(char *const *argv, struct start start)
 {
-	int error, input = birth.input ? open(birth.input, O_RDONLY) : STDIN_FILENO;
+	int error, input = start.input ? open(start.input, O_RDONLY) : STDIN_FILENO;
 
 	if (input < 0 || (input && (dup2(input, STDIN_FILENO) < 0 || close(input)))) {
-		warning("cannot read %s: %m; check --input", birth.input);
+		warning("cannot read %s: %m; check --input", start.input);
 		return EXIT_AET_FAILED;
 	}
-	if (birth.group && aet_group_join(birth.aet, birth.group, 0)) {
+	if (start.group && aet_group_join(start.aet, start.group, 0)) {
 		print_failure();
 		return EXIT_AET_FAILED;
 	}
@@ -79,7 +79,7 @@ static unsigned char join_and_exec(char *const *argv, struct birth birth)
 	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-void child_start(struct child *child, char *const *argv, struct birth birth)
+void child_start(struct child *child, char *const *argv, struct start start)
 {
 	unsigned char status;
 	int verdict[2];
@@ -89,7 +89,7 @@ void child_start(struct child *child, char *const *argv, struct birth birth)
 	if (child->pid < 0)
 		die("cannot start a process: %m; check the limits that 'ulimit -a' shows");
 	if (!child->pid) {
-		status = join_and_exec(argv, birth);
+		status = join_and_exec(argv, start);
 		_exit(write(verdict[1], &status, 1) == 1 ? status : EXIT_AET_FAILED);
 	}
 	close(verdict[1]);

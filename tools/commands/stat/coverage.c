@@ -55,21 +55,21 @@ void coverage_arrival(struct coverage *coverage, pid_t tid)
 		coverage->error = EMFILE;
 }
 
-struct share coverage_read(const struct coverage *coverage)
+struct cpu_times coverage_read(const struct coverage *coverage)
 {
-	struct share share = coverage->share;
+	struct cpu_times times = coverage->times;
 	__u64 ns;
 
 	for (size_t i = 0; i < coverage->nr_clocks; i++) {
 		if (read(coverage->clocks[i], &ns, sizeof(ns)) == sizeof(ns))
-			share.covered += ns;
+			times.covered += ns;
 	}
-	return share;
+	return times;
 }
 
 static void close_clocks(struct coverage *coverage)
 {
-	coverage->share = coverage_read(coverage);
+	coverage->times = coverage_read(coverage);
 	while (coverage->nr_clocks)
 		close(coverage->clocks[--coverage->nr_clocks]);
 }
@@ -85,11 +85,11 @@ static void update_usage(struct coverage *coverage, const char *dir)
 		return;
 	usage_ns = 1000 * strtoull(line + strlen("usage_usec "), NULL, 10);
 	if (!coverage->cgroup)
-		coverage->share.covered -= coverage_read(coverage).covered;
+		coverage->times.covered -= coverage_read(coverage).covered;
 	else if (status.st_ino == coverage->cgroup)
-		coverage->share.used += usage_ns - coverage->usage_ns;
+		coverage->times.used += usage_ns - coverage->usage_ns;
 	else	/* A service that restarts gets a new cgroup of the same name. */
-		coverage->share.used += usage_ns;
+		coverage->times.used += usage_ns;
 	coverage->usage_ns = usage_ns;
 	coverage->cgroup = status.st_ino;
 }
@@ -112,12 +112,12 @@ void free_coverage(struct coverage *coverage)
 	free(coverage->clocks);
 }
 
-double share_percent(struct share share)
+double coverage_percent(struct cpu_times times)
 {
-	return share.used ? fmin(100, 100.0 * share.covered / share.used) : 100;
+	return times.used ? fmin(100, 100.0 * times.covered / times.used) : 100;
 }
 
-bool share_is_poor(struct share share)
+bool coverage_is_poor(struct cpu_times times)
 {
-	return share_percent(share) < POOR_PERCENT && share.used > share.covered + NOISE_NS;
+	return coverage_percent(times) < POOR_PERCENT && times.used > times.covered + NOISE_NS;
 }

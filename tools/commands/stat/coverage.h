@@ -9,7 +9,7 @@
 #include "lib/base/task.h"
 
 /* CPU time, in nanoseconds. */
-struct share {
+struct cpu_times {
 	__u64 covered;	/* of the tasks in our groups */
 	__u64 used;	/* of the cgroup */
 };
@@ -17,7 +17,7 @@ struct share {
 struct coverage {
 	int error;		/* the errno that keeps us from knowing, or 0 */
 
-	struct share share;	/* without the clocks that are open */
+	struct cpu_times times;	/* without the clocks that are open */
 	int *clocks;
 	size_t nr_clocks;
 	__u64 usage_ns;		/* cpu.stat's last reading */
@@ -30,12 +30,12 @@ void coverage_arrival(struct coverage *coverage, pid_t tid);
 void coverage_update(struct coverage *coverage, const char *dir, const struct tids *ours,
 		     bool some_left);
 /* Since the first update. */
-struct share coverage_read(const struct coverage *coverage);
+struct cpu_times coverage_read(const struct coverage *coverage);
 void free_coverage(struct coverage *coverage);
 
 /* From 0 to 100. */
-double share_percent(struct share share);
+double coverage_percent(struct cpu_times times);
 /* Whether more was missed than the two clocks' disagreement explains. */
-bool share_is_poor(struct share share);
+bool coverage_is_poor(struct cpu_times times);
 
 #endif

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which figures a report has, and their values. */
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "cli/error.h"
-#include "report.h"
+#include "figures.h"
 
 #define CYCLES	"unhalted_core_cycles"
 #define NONE	(-1)
@@ -175,21 +174,21 @@ void figures_choose(struct report *report)
 }
 
 /* If a package is missing this is the sum of the others, and flagged. */
-static struct value sum_event(const struct aet_meter *meter, const struct tally *tally, int event,
+static struct value sum_event(const struct aet_meter *meter, const struct sums *sums, int event,
 			      int package)
 {
-	struct value value = { .flags = tally->flags };
+	struct value value = { .flags = sums->flags };
 	bool known = false, fell = false;
 
 	for (size_t p = 0; p < meter->topology->count; p++) {
-		const struct aet_count *count = &tally->counts[p][event];
+		const struct aet_count *count = &sums->counts[p][event];
 
 		if (package != WHOLE_MACHINE && package != (int)p)
 			continue;
 		value.number += count->value;
 		value.flags |= count->flags;
 		known |= count->known;
-		fell |= tally->fallen[p] & BIT(event);
+		fell |= sums->fallen[p] & BIT(event);
 	}
 	value.number = ldexpl(value.number, -(int)meter->events[event].fraction_bits);
 	if (!known || fell)
@@ -198,7 +197,7 @@ static struct value sum_event(const struct aet_meter *meter, const struct tally 
 }
 
 static struct value evaluate(const struct aet_meter *meter, const struct figure *figure,
-			     const struct tally *tally, const double *extras)
+			     const struct sums *sums, const double *extras)
 {
 	struct value value, divisor = { .number = 1 };
 
@@ -206,9 +205,9 @@ static struct value evaluate(const struct aet_meter *meter, const struct figure 
 		return (struct value){ .number = extras[figure->extra] };
 	if (figure->kind == FIGURE_MISSING)
 		return (struct value){ .number = NAN, .flags = AET_UNAVAILABLE };
-	value = sum_event(meter, tally, figure->event, figure->package);
+	value = sum_event(meter, sums, figure->event, figure->package);
 	if (figure->divisor != NONE)
-		divisor = sum_event(meter, tally, figure->divisor, figure->package);
+		divisor = sum_event(meter, sums, figure->divisor, figure->package);
 	if (figure->extra != NONE)
 		divisor.number = extras[figure->extra];
 	value.number = divisor.number > 0 ? value.number * figure->factor / divisor.number : NAN;
@@ -216,12 +215,12 @@ static struct value evaluate(const struct aet_meter *meter, const struct figure 
 	return value;
 }
 
-struct value *figures_evaluate(const struct report *report, const struct tally *tally,
+struct value *figures_evaluate(const struct report *report, const struct sums *sums,
 			       const double *extras)
 {
 	struct value *values = xcalloc(report->nr_figures, sizeof(*values));
 
 	for (size_t i = 0; i < report->nr_figures; i++)
-		values[i] = evaluate(report->meter, &report->figures[i], tally, extras);
+		values[i] = evaluate(report->meter, &report->figures[i], sums, extras);
 	return values;
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "lib/table/csv.h"
-#include "report.h"
+#include "report-csv.h"
 
 struct row {
 	double time;

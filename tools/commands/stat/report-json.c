@@ -2,7 +2,7 @@
 /* The report as JSON. Documentation/aet.md has the schema. */
 #include <math.h>
 
-#include "report.h"
+#include "report-json.h"
 
 static struct json_object *member(struct json_object *object, const char *key)
 {

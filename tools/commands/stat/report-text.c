@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "report.h"
+#include "report-text.h"
 
 enum { TIME, PACKAGE, NUMBER, UNIT, NAME, DEVIATION, DERIVED, FLAGS, TARGET, NR_COLUMNS };
 

@@ -8,7 +8,7 @@
 #define AET_STAT_REPORT_H
 
 #include "lib/table/output.h"
-#include "gauge.h"
+#include "subject.h"
 #include "options.h"
 #include "statistics.h"
 
@@ -74,14 +74,6 @@ struct report {
 	size_t nr_intervals;	/* printed so far */
 };
 
-/* figures.c. The first dies of an unknown event. */
-void figures_choose(struct report *report);
-struct value *figures_evaluate(const struct report *report, const struct tally *tally,
-			       const double *extras);
-
-/* report.c */
-/* A file keeps what it has until there is something to write. */
-void report_open_stream(struct report *report);
 /* Takes over @name. */
 void report_add_series(struct report *report, char *name);
 /* Takes over the run's values. */
@@ -92,21 +84,15 @@ struct summary report_summary(const struct report *report, size_t series, size_t
 struct summary report_change(const struct report *report, size_t series);
 /* Those of all values. */
 unsigned int report_flags(const struct report *report);
-/* @time is in seconds since the start. Call it for each series in turn. */
-void report_print_interval(struct report *report, size_t series, double time,
-			   const struct value *values);
-/* Dies if the report could not be written. */
-void report_print(struct report *report);
-void report_close(struct report *report);
+void free_report(struct report *report);
 
+/* One format. */
 struct writer {
 	void (*begin)(const struct report *report);	/* or NULL */
 	void (*interval)(const struct report *report, size_t series, double time,
 			 const struct value *values);
 	void (*summary)(const struct report *report);
 };
-
-extern const struct writer text_writer, csv_writer, json_writer;
 
 static inline const struct aet_package *figure_package(const struct report *report,
 						       const struct figure *figure)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which runs of which commands are made, and what is said of them. */
 #include <math.h>
 #include <poll.h>
 #include <string.h>
@@ -9,6 +8,8 @@
 #include "cli/error.h"
 #include "input.h"
 #include "measure.h"
+#include "print.h"
+#include "runs.h"
 #include "signals.h"
 
 /* Counts arrive in steps of 2 ms, so less than this is a coarse figure. */
@@ -81,7 +82,7 @@ static bool run_preparation(struct session *session, struct progress *progress)
 
 	if (!session->options.prepare)
 		return true;
-	child_start(&child, shell, (struct birth){ .input = "/dev/null" });
+	child_start(&child, shell, (struct start){ .input = "/dev/null" });
 	while (child.pid) {
 		poll(&signals, 1, -1);
 		child_attend(&child, NULL);
@@ -162,7 +163,7 @@ int run_commands(struct session *session)
 	if (!options->nr_compared)
 		report_add_series(report, join_words(options->command));
 	/* No file is made for a report until we know that we can measure. */
-	must(aet_custody_prepare(session->custody, 0, session_may_take(session), NULL));
+	must(aet_custody_prepare(session->borrowed, 0, session_may_take(session), NULL));
 	report_open_stream(report);
 	if (rounds > 1 && !options->input)
 		input = input_mark();

@@ -4,20 +4,23 @@
 #include <signal.h>
 
 #include "cli/command.h"
-#include "session.h"
+#include "figures.h"
+#include "print.h"
+#include "runs.h"
 #include "signals.h"
+#include "watch.h"
 
 #define EXIT_ABOVE_LIMIT 1
 
 /* Tasks are given back however the program exits. */
 static struct session session;
 
-static void free_custody(void)
+static void give_back_tasks(void)
 {
-	if (session.custody && aet_custody_release(session.custody))
+	if (session.borrowed && aet_custody_release(session.borrowed))
 		print_failure();
-	aet_custody_free(session.custody);
-	session.custody = NULL;
+	aet_custody_free(session.borrowed);
+	session.borrowed = NULL;
 }
 
 /* The exit status of a measurement that ran to its end. */
@@ -52,26 +55,27 @@ static void open_session(void)
 	const struct options *options = &session.options;
 
 	session.aet = open_context();
-	session.nr_gauges = options->nr_targets ?: 1;
-	session.gauges = xcalloc(session.nr_gauges, sizeof(*session.gauges));
-	for (size_t i = 0; i < session.nr_gauges; i++)
-		must(aet_meter_new(session.aet, &session.gauges[i].meter));
-	session.report = (struct report){ .options = options, .meter = session.gauges->meter };
+	session.nr_subjects = options->nr_targets ?: 1;
+	session.subjects = xcalloc(session.nr_subjects, sizeof(*session.subjects));
+	for (size_t i = 0; i < session.nr_subjects; i++)
+		must(aet_meter_new(session.aet, &session.subjects[i].meter));
+	session.report = (struct report){ .options = options, .meter = session.subjects->meter };
 	figures_choose(&session.report);
 
 	session.signal_fd = signals_hold(!options->command);
 	if (options->mode == MODE_COMMAND || options->mode == MODE_PID ||
 	    options->mode == MODE_CGROUP)
-		must(aet_custody_new(session.aet, session.gauges->meter, &session.custody));
-	atexit(free_custody);
+		must(aet_custody_new(session.aet, session.subjects->meter, &session.borrowed));
+	atexit(give_back_tasks);
 }
 
 static void close_session(void)
 {
-	report_close(&session.report);
-	while (session.nr_gauges)
-		aet_meter_free(session.gauges[--session.nr_gauges].meter);
-	free(session.gauges);
+	report_close_stream(&session.report);
+	free_report(&session.report);
+	while (session.nr_subjects)
+		aet_meter_free(session.subjects[--session.nr_subjects].meter);
+	free(session.subjects);
 	free_mark(&session.mark);
 	aet_close(session.aet);
 	free_options(&session.options);
@@ -85,7 +89,7 @@ int command_main(int argc, char **argv)
 	open_session();
 	status = session.options.nr_targets ? watch_target(&session) : run_commands(&session);
 	/* Before the report, whose reader may keep us waiting. */
-	free_custody();
+	give_back_tasks();
 	report_print(&session.report);
 	/* A signal is the usual end of a watch, and no reason to let doubtful figures pass. */
 	if (!status || !session.options.command)

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* --cgroup: the tasks of a cgroup and of those below it, as they come and go. */
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include "cli/error.h"
-#include "target.h"
+#include "target-cgroup.h"
 
 /* @path without @root, if it starts with that folder. */
 static const char *below(const char *root, const char *path)

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* --group, --workload and -a: what is only read. */
 #include "cli/error.h"
 #include "lib/workload/workload.h"
-#include "target.h"
+#include "target-group.h"
 
 static void open_groups(struct target *target)
 {
@@ -17,8 +16,8 @@ static void open_groups(struct target *target)
 
 static bool all_are_removed(const struct target *target)
 {
-	for (size_t i = 0; i < target->session->nr_gauges; i++) {
-		if (!target->session->gauges[i].meter->lost_group)
+	for (size_t i = 0; i < target->session->nr_subjects; i++) {
+		if (!target->session->subjects[i].meter->lost_group)
 			return false;
 	}
 	return true;
@@ -28,7 +27,7 @@ static void add_group(struct target *target, size_t series)
 {
 	struct session *session = target->session;
 
-	must(aet_meter_add_group(session->gauges[series].meter,
+	must(aet_meter_add_group(session->subjects[series].meter,
 				 session->report.series[series].name));
 }
 
@@ -47,7 +46,7 @@ static void open_as_named(struct target *target)
 
 static void add_machine(struct target *target, size_t series)
 {
-	must(aet_meter_add_group(target->session->gauges[series].meter, NULL));
+	must(aet_meter_add_group(target->session->subjects[series].meter, NULL));
 }
 
 const struct target_kind machine_target = {
@@ -66,10 +65,10 @@ static void add_workloads(struct target *target, size_t series)
 		struct aet_workload *workload __free(malloc) = NULL;
 
 		if (!aet_workload_read(paths[i], &workload) && workload_matches(workload, pattern))
-			must(aet_meter_add_group(session->gauges[series].meter, paths[i]));
+			must(aet_meter_add_group(session->subjects[series].meter, paths[i]));
 	}
 	aet_group_list_free(paths);
-	if (!session->gauges[series].meter->since)
+	if (!session->subjects[series].meter->since)
 		die("there is no workload '%s'; %s", pattern, follow_is_running() ?
 		    "see 'aet list workloads'" : "run 'systemctl start aet-follow'");
 }

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* -p: processes, with their threads and descendants. */
 #include <sys/epoll.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "cli/error.h"
-#include "target.h"
+#include "target-pid.h"
 
 struct process {
 	pid_t pid;

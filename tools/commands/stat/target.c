@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Keeping a target's tasks in custody.
+ * Keeping a target's tasks in our groups.
  *
  * A task inherits its group when it is forked, so once a whole tree is ours it stays
  * ours. The later passes are for tasks that enter a cgroup from outside, for a child
@@ -9,14 +9,13 @@
 #include <unistd.h>
 
 #include "cli/error.h"
-#include "measure.h"
-#include "signals.h"
+#include "target.h"
 
 #define MAX_PASSES 100
 
 static void note_miss(struct target *target, const char *escaped)
 {
-	gauge_flag(target->session->gauges, AET_INCOMPLETE);
+	subject_flag(target->session->subjects, AET_INCOMPLETE);
 	if (target->first_miss)
 		return;
 	target->first_miss = xstrdup(escaped);
@@ -33,7 +32,7 @@ static void give_back_leavers(struct target *target, const struct tids *ours, st
 
 		if (tids_have(wanted, tid) || !task_read(tid, &task) || task.exiting)
 			continue;
-		if (aet_custody_give_back(target->session->custody, tid))
+		if (aet_custody_give_back(target->session->borrowed, tid))
 			note_miss(target, aet_error());
 		else
 			target->some_left = true;
@@ -45,7 +44,7 @@ static bool take(struct target *target, pid_t tid, bool latecomer)
 {
 	/* A latecomer is left to any other measurement that has it, or the two would fight. */
 	unsigned int how = session_may_take(target->session) & ~(latecomer ? AET_TAKE_MEASURED : 0);
-	int result = aet_custody_take(target->session->custody, tid, how);
+	int result = aet_custody_take(target->session->borrowed, tid, how);
 
 	if (result < 0 && latecomer) {
 		note_miss(target, aet_error());
@@ -64,7 +63,7 @@ static bool take_pass(struct target *target, bool latecomers)
 	struct tids ours __free(tids) = {}, wanted __free(tids) = {};
 	bool moved = false;
 
-	ours.count = must(aet_custody_tasks(target->session->custody, &ours.all));
+	ours.count = must(aet_custody_tasks(target->session->borrowed, &ours.all));
 	target->kind->list(target, &wanted);
 	if (target->cgroup_dir)
 		give_back_leavers(target, &ours, &wanted);
@@ -80,7 +79,7 @@ static void take_all(struct target *target, bool latecomers)
 	for (int pass = 1; take_pass(target, latecomers) && pass < MAX_PASSES;)
 		pass++;
 	free_tids(&target->held);
-	target->held.count = must(aet_custody_tasks(target->session->custody, &target->held.all));
+	target->held.count = must(aet_custody_tasks(target->session->borrowed, &target->held.all));
 	if (target->cgroup_dir)
 		coverage_update(&target->coverage, target->cgroup_dir, &target->held,
 				target->some_left);
@@ -98,14 +97,14 @@ void target_attach(struct target *target)
 	struct session *session = target->session;
 
 	if (!target->kind->list) {
-		for (size_t i = 0; i < session->nr_gauges; i++)
+		for (size_t i = 0; i < session->nr_subjects; i++)
 			target->kind->add_groups(target, i);
 		return;
 	}
 	take_all(target, false);
 	/* An empty cgroup needs a group too: to fail now if we cannot make one, and to read 0. */
-	if (!session->gauges->meter->since)
-		must(aet_custody_prepare(session->custody, 0,
+	if (!session->subjects->meter->since)
+		must(aet_custody_prepare(session->borrowed, 0,
 					 AET_TAKE_MONITORED | AET_TAKE_MEASURED, NULL));
 }
 
@@ -114,40 +113,11 @@ bool target_has_ended(const struct target *target)
 	return target->kind->has_ended && target->kind->has_ended(target);
 }
 
-static void free_target(struct target *target)
+void free_target(struct target *target)
 {
 	free(target->first_miss);
 	free_tids(&target->held);
 	free_coverage(&target->coverage);
 	free(target->processes);
 	free(target->cgroup_dir);
-}
-
-int watch_target(struct session *session)
-{
-	static const struct target_kind *const kinds[NR_MODES] = {
-		[MODE_PID] = &pid_target, [MODE_CGROUP] = &cgroup_target,
-		[MODE_GROUP] = &group_target, [MODE_ALL] = &machine_target,
-		[MODE_WORKLOAD] = &workload_target,
-	};
-	struct report *report = &session->report;
-	int status;
-
-	struct target target __free(target) = {
-		.session = session, .kind = kinds[session->options.mode], .wake_fd = -1,
-	};
-
-	target.kind->open(&target);
-	status = measure_target(session, &target);
-	if (target.first_miss)
-		report_note(report, "Not every task was followed: %s.", target.first_miss);
-	for (size_t i = 0; i < session->nr_gauges; i++) {
-		if (session->gauges[i].meter->lost_group)
-			report_note(report, "The group %s%swas removed meanwhile.",
-				    session->nr_gauges > 1 ? report->series[i].name : "",
-				    session->nr_gauges > 1 ? " " : "");
-	}
-	if (session->options.command || !signals_received())
-		return status;
-	return 128 + signals_received();
 }

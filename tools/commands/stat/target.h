@@ -33,13 +33,11 @@ struct target_kind {
 	bool (*has_ended)(const struct target *target);
 };
 
-extern const struct target_kind pid_target, cgroup_target, group_target, machine_target;
-extern const struct target_kind workload_target;
-
 /* Take all its tasks, or die. */
 void target_attach(struct target *target);
 /* Take the tasks that have come, and give back those that have left. */
 void target_follow(struct target *target);
 bool target_has_ended(const struct target *target);
+void free_target(struct target *target);
 
 #endif
