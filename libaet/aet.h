@@ -6,7 +6,7 @@
  * cause. The library never prints or exits, and installs no signal or exit handler.
  *
  * A context may be shared by threads, and used in the child of a fork(). A snapshot
- * may be read by many threads. A meter or a custody is for one thread at a time.
+ * may be read by many threads. A meter or an aet_custody is for one thread at a time.
  *
  * A structure that starts with its size is the caller's; one that is returned by
  * pointer is the library's. Both may gain members at the end. The others are final.
@@ -379,8 +379,9 @@ bool aet_meter_has_fallen(const struct aet_meter *meter, size_t package, size_t 
 void aet_meter_clear(struct aet_meter *meter);
 
 /*
- * Custodies: tasks that are moved for a measurement, and given back after it. There is
- * a temporary group for each group that they come from, so cache allocation is kept.
+ * Borrowed tasks. A "custody" is the set of tasks that one measurement has moved out of their
+ * groups, and will give back. It makes a temporary group for each group that they come from,
+ * so their cache allocation is kept.
  */
 
 struct aet_custody;
@@ -390,7 +391,7 @@ enum aet_take {
 	AET_TAKE_MEASURED = 1 << 1,	/* also if that is another measurement's */
 };
 
-/* Its groups are added to @meter, which must outlast it. This also removes orphans. */
+/* Its groups are added to @meter, which must outlast it. This also cleans up after killed ones. */
 int aet_custody_new(const struct aet *aet, struct aet_meter *meter, struct aet_custody **custody);
 /* It is released first. */
 void aet_custody_free(struct aet_custody *custody);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "counter.h"
-#include "group.h"
+#include "path.h"
 
 #define PACKAGE_PREFIX "mon_PERF_PKG_"
 

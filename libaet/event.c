@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What is counted. The module says; the built-in layouts speak for Linux's own driver. */
-#include "context.h"
+#include "error.h"
 
 static const struct known_event {
 	struct aet_event event;

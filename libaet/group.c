@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Listing, finding, making and removing groups. */
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "counter.h"
 #include "group.h"
+#include "path.h"
 
 /* resctrl looks once a second for RMIDs that it can use again. */
 #define RMID_WAIT_NS	(3 * NSEC_PER_SEC)

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <x86intrin.h>
 
-#include "meter-state.h"
+#include "aggregators.h"
+#include "meter.h"
+#include "snapshot-read.h"
 #include "temporary.h"
 
 /* A count that has not come back: see aet_snapshot_delta(). */
@@ -10,14 +12,43 @@ struct fall {
 	size_t package, event;
 };
 
-void meter_flag(struct meter *meter, int id, enum aet_flag flag)
+struct meter {
+	struct aet_meter public;
+	const struct aet *aet;
+	struct aet_event events[AET_MAX_EVENTS];
+	struct aet_topology topology;
+	struct aet_count (*counts)[AET_MAX_EVENTS];	/* for each package */
+	struct aet_snapshot *last;
+	struct aggregators aggregators;
+	__u64 born_ns, born_tsc;
+
+	bool whole_machine;
+	struct selection selection;
+	struct fall *falls;
+	size_t nr_falls;
+};
+
+static struct meter *private(const struct aet_meter *meter)
 {
-	for (size_t p = 0; p < meter->topology.count; p++) {
-		if (id != ALL_PACKAGES && id != meter->topology.packages[p].id)
-			continue;
-		for (size_t e = 0; e < meter->public.nr_events; e++)
-			meter->counts[p][e].flags |= flag;
-	}
+	return container_of(meter, struct meter, public);
+}
+
+static void flag_package(struct meter *meter, size_t package, enum aet_flag flag)
+{
+	for (size_t e = 0; e < meter->public.nr_events; e++)
+		meter->counts[package][e].flags |= flag;
+}
+
+void meter_flag(struct aet_meter *meter, enum aet_flag flag)
+{
+	for (size_t p = 0; p < meter->topology->count; p++)
+		flag_package(private(meter), p, flag);
+}
+
+double meter_tsc_per_ns(const struct aet_meter *meter)
+{
+	return (double)(__rdtsc() - private(meter)->born_tsc) /
+	       (clock_ns(CLOCK_MONOTONIC) - private(meter)->born_ns);
 }
 
 static struct fall *find_fall(const struct meter *meter, __u64 id, size_t package, size_t event)
@@ -105,7 +136,7 @@ static int add_steps(struct meter *meter, const struct aet_snapshot *now)
 	}
 	if (some_strayed(meter, meter->last, now, false) ||
 	    some_strayed(meter, now, meter->last, true))
-		meter_flag(meter, ALL_PACKAGES, AET_UNMEASURED);
+		meter_flag(&meter->public, AET_UNMEASURED);
 	for (size_t i = 0; (group = aet_snapshot_group(now, i)); i++) {
 		if (!is_counted(meter, now, group))
 			continue;
@@ -117,43 +148,58 @@ static int add_steps(struct meter *meter, const struct aet_snapshot *now)
 	return err;
 }
 
-static int identify_enlisted(struct meter *meter)
+static void flag_faults(struct meter *meter, const struct aet_snapshot *now)
 {
-	struct selection *selection = &meter->selection;
+	for (size_t p = 0; p < meter->topology.count; p++) {
+		int id = meter->topology.packages[p].id;
 
-	while (selection->nr_ids < selection->count) {
-		const char *path = selection->paths[selection->nr_ids];
-		const struct aet_group *group = aet_snapshot_find_path(meter->last, path);
-		__u64 *id = group ? try_append(&selection->ids, &selection->nr_ids, sizeof(*id)) : NULL;
-
-		if (id) {
-			*id = group->id;
-			continue;
-		}
-		if (group)
-			no_memory();
-		else
-			fail(ENOENT, "group %s was removed as the measurement began; try again",
-			     path);
-		while (selection->count > selection->nr_ids)
-			free(selection->paths[--selection->count]);
-		return group ? -ENOMEM : -ENOENT;
+		if (snapshot_losses(now, id) != snapshot_losses(meter->last, id))
+			flag_package(meter, p, AET_DATA_LOSS);
+		if (aggregators_are_stale(&meter->aggregators, id))
+			flag_package(meter, p, AET_STALE);
 	}
+}
+
+static int identify(struct meter *meter, const char *path)
+{
+	const struct aet_group *group = aet_snapshot_find_path(meter->last, path);
+	__u64 *id;
+
+	if (!group)
+		return fail(ENOENT, "group %s was removed as the measurement began; try again",
+			    path);
+	id = try_append(&meter->selection.ids, &meter->selection.nr_ids, sizeof(*id));
+	if (!id)
+		return no_memory();
+	*id = group->id;
 	return 0;
 }
 
-static int step(struct meter *meter, bool all)
+/* Find the ids of the groups that have just been added. After a failure the rest are dropped. */
+static int identify_added(struct meter *meter)
+{
+	struct selection *selection = &meter->selection;
+	int err = 0;
+
+	while (!err && selection->nr_ids < selection->count)
+		err = identify(meter, selection->paths[selection->nr_ids]);
+	while (selection->count > selection->nr_ids)
+		free(selection->paths[--selection->count]);
+	return err;
+}
+
+static int step(struct meter *meter, bool awaited)
 {
 	bool first = !meter->selection.nr_ids && !meter->whole_machine;
 	struct aet_snapshot *now;
-	int err;
+	int err = snapshot_read(meter->aet, &meter->selection, &now);
 
-	meter->selection.all_groups = all;
-	err = snapshot_read(meter->aet, &meter->selection, &now);
 	if (err)
 		return err;
+	if (!awaited)
+		aggregators_check(&meter->aggregators, now->time - meter->last->time);
 	err = add_steps(meter, now);
-	meter_check_aggregators(meter, now);
+	flag_faults(meter, now);
 	aet_snapshot_free(meter->last);
 	meter->last = now;
 	meter->public.time = now->time;
@@ -161,12 +207,18 @@ static int step(struct meter *meter, bool all)
 		aet_meter_clear(&meter->public);
 		meter->public.since = now->time;
 	}
-	return err ?: identify_enlisted(meter);
+	return err ?: identify_added(meter);
 }
 
 int aet_meter_step(struct aet_meter *meter)
 {
-	return step(private(meter), private(meter)->whole_machine);
+	return step(private(meter), false);
+}
+
+int aet_meter_settle(struct aet_meter *meter, bool vacated)
+{
+	aggregators_await(&private(meter)->aggregators, vacated);
+	return step(private(meter), true);
 }
 
 size_t meter_find_event(const struct aet_meter *meter, const char *name)
@@ -203,7 +255,7 @@ void aet_meter_clear(struct aet_meter *meter)
 	memset(private(meter)->counts, 0, meter->topology->count * sizeof(*private(meter)->counts));
 }
 
-int meter_enlist(struct aet_meter *meter, const char *path)
+int meter_add_later(struct aet_meter *meter, const char *path)
 {
 	struct selection *selection = &private(meter)->selection;
 	char *copy, **slot;
@@ -227,8 +279,9 @@ int aet_meter_add_group(struct aet_meter *meter, const char *path)
 	int err;
 
 	if (path)
-		return meter_enlist(meter, path) ?: aet_meter_step(meter);
-	err = step(private(meter), true);
+		return meter_add_later(meter, path) ?: aet_meter_step(meter);
+	private(meter)->selection.all_groups = true;
+	err = aet_meter_step(meter);
 	private(meter)->whole_machine |= !err;
 	return err;
 }
@@ -248,7 +301,7 @@ static int start(struct meter *meter)
 {
 	int err = snapshot_read(meter->aet, &meter->selection, &meter->last) ?:
 		  aet_topology_read(meter->last, &meter->topology) ?:
-		  regions_read(&meter->regions, false);
+		  aggregators_open(&meter->aggregators);
 
 	if (err)
 		return err;
@@ -257,8 +310,7 @@ static int start(struct meter *meter)
 	meter->public.nr_events = meter->last->nr_events;
 	memcpy(meter->events, meter->last->events, sizeof(meter->events));
 	meter->counts = calloc(meter->topology.count ?: 1, sizeof(*meter->counts));
-	meter->aggregators = calloc(meter->regions->count ?: 1, sizeof(*meter->aggregators));
-	return meter->counts && meter->aggregators ? 0 : no_memory();
+	return meter->counts ? 0 : no_memory();
 }
 
 int aet_meter_new(const struct aet *aet, struct aet_meter **result)
@@ -290,8 +342,7 @@ void aet_meter_free(struct aet_meter *public)
 		return;
 	meter_forget_groups(public);
 	aet_snapshot_free(meter->last);
-	aet_regions_free(meter->regions);
-	free(meter->aggregators);
+	aggregators_close(&meter->aggregators);
 	free(meter->counts);
 	free(meter->selection.paths);
 	free(meter->selection.ids);

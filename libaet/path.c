@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The paths of groups, as text. */
-#include "group.h"
+#include "path.h"
 
 bool aet_path_is_monitor(const char *path)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The aggregators' health, from the module's sysfs. Linux's own driver shows none. */
-#include "context.h"
+#include "error.h"
 
 struct region {
 	struct aet_region public;
@@ -45,7 +45,7 @@ double aet_region_read_clock(const struct aet_region *region)
 	return *point == '.' ? seconds + strtoull(point + 1, NULL, 10) / 1e9 : 0;
 }
 
-static void read_region(struct region *region, const char *name, bool whole)
+static void read_region(struct region *region, const char *name)
 {
 	struct aet_region *public = &region->public;
 	char *rest = region->state;
@@ -56,8 +56,6 @@ static void read_region(struct region *region, const char *name, bool whole)
 	};
 	snprintf(region->name, sizeof(region->name), "%s", name);
 	public->package = read_number(public, "package");
-	if (!whole)
-		return;
 	read_attribute(public, "guid", region->guid, sizeof(region->guid));
 	read_attribute(public, "kind", region->kind, sizeof(region->kind));
 	read_attribute(public, "state", region->state, sizeof(region->state));
@@ -74,7 +72,7 @@ static int is_region(const struct dirent *entry)
 	return *entry->d_name != '.';
 }
 
-int regions_read(struct aet_regions **result, bool whole)
+int aet_regions_read(struct aet_regions **result)
 {
 	struct dirent **entries __free(malloc) = NULL;
 	int count = scandir(SYSFS_DIR "/regions", &entries, is_region, alphasort);
@@ -87,7 +85,7 @@ int regions_read(struct aet_regions **result, bool whole)
 	regions = calloc(1, sizeof(*regions) + count * sizeof(*regions->all));
 	for (int i = 0; i < count; i++) {
 		if (regions)
-			read_region(&regions->all[i], entries[i]->d_name, whole);
+			read_region(&regions->all[i], entries[i]->d_name);
 		free(entries[i]);
 	}
 	if (!regions)
@@ -95,11 +93,6 @@ int regions_read(struct aet_regions **result, bool whole)
 	regions->public.count = count;
 	*result = &regions->public;
 	return 0;
-}
-
-int aet_regions_read(struct aet_regions **result)
-{
-	return regions_read(result, true);
 }
 
 void aet_regions_free(struct aet_regions *regions)

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: MIT
 /*
- * Sections of a program. Each begin and end is a boundary: the caller leaves its lane,
- * waits for late counts, adds them to all the sections that are open there, and goes back.
+ * Sections of a program. Each begin and end is a boundary: the caller leaves its stack's group,
+ * waits for late counts, adds them to all the sections on the stack, and goes back.
  */
 #include <math.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "context.h"
-#include "lane.h"
 #include "meter.h"
+#include "section.h"
+#include "stack.h"
 
 struct total {
 	char *name;
@@ -17,9 +18,9 @@ struct total {
 };
 
 struct sections {
-	struct lanes lanes;	/* its lock covers the rest too */
+	struct stacks stacks;	/* its lock covers the rest too */
 	pid_t pid;
-	pthread_key_t own_lane;
+	pthread_key_t own_stack;
 	struct aet_event events[AET_MAX_EVENTS];
 	size_t nr_events;
 	struct total *totals;
@@ -27,31 +28,31 @@ struct sections {
 };
 
 /* A thread must not be cancelled with the lock held, or between two groups. */
-static int lock(struct lanes *lanes)
+static int lock(struct stacks *stacks)
 {
 	int cancel_state;
 
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-	pthread_mutex_lock(&lanes->lock);
+	pthread_mutex_lock(&stacks->lock);
 	return cancel_state;
 }
 
-static void unlock(struct lanes *lanes, int cancel_state)
+static void unlock(struct stacks *stacks, int cancel_state)
 {
-	pthread_mutex_unlock(&lanes->lock);
+	pthread_mutex_unlock(&stacks->lock);
 	pthread_setcancelstate(cancel_state, NULL);
 }
 
 static void thread_ends(void *pointer)
 {
-	struct lane *lane = pointer;
+	struct stack *stack = pointer;
 	int state;
 
-	if (container_of(lane->lanes, struct sections, lanes)->pid != getpid())
+	if (container_of(stack->stacks, struct sections, stacks)->pid != getpid())
 		return;
-	state = lock(lane->lanes);
-	lane_yield(lane);
-	unlock(lane->lanes, state);
+	state = lock(stack->stacks);
+	stack_release(stack);
+	unlock(stack->stacks, state);
 }
 
 /* In the child of a fork(), the groups are the parent's, and the lock may be held for ever. */
@@ -59,12 +60,12 @@ void sections_close(struct sections *sections)
 {
 	if (sections->pid != getpid())
 		return;
-	pthread_key_delete(sections->own_lane);
-	lanes_free(&sections->lanes);
+	pthread_key_delete(sections->own_stack);
+	stacks_free(&sections->stacks);
 	while (sections->nr_totals)
 		free(sections->totals[--sections->nr_totals].name);
 	free(sections->totals);
-	pthread_mutex_destroy(&sections->lanes.lock);
+	pthread_mutex_destroy(&sections->stacks.lock);
 	free(sections);
 }
 
@@ -76,13 +77,13 @@ static struct sections *sections_of(struct aet *aet)
 	if (seen && seen->pid == getpid())
 		return seen;
 	made = calloc(1, sizeof(*made));
-	if (!made || pthread_key_create(&made->own_lane, thread_ends)) {
+	if (!made || pthread_key_create(&made->own_stack, thread_ends)) {
 		free(made);
 		return NULL;
 	}
 	made->pid = getpid();
-	made->lanes.aet = aet;
-	pthread_mutex_init(&made->lanes.lock, NULL);
+	made->stacks.aet = aet;
+	pthread_mutex_init(&made->stacks.lock, NULL);
 	if (__atomic_compare_exchange_n(&aet->sections, &seen, made, false, __ATOMIC_ACQ_REL,
 					__ATOMIC_ACQUIRE))
 		return made;
@@ -171,14 +172,15 @@ static __u64 between(__u64 start, __u64 end)
 	return end > start ? end - start : 0;
 }
 
-/* Add what the lane has counted up to @moment to its open sections. The caller is left out. */
-static int pause_lane(struct sections *sections, struct lane *lane, struct moment moment, bool last)
+/* Add what the stack has counted up to @moment to its open sections. The caller is left out. */
+static int pause_stack(struct sections *sections, struct stack *stack, struct moment moment,
+		       bool last)
 {
-	__u64 cpu_ns = between(lane->resumed.cpu_ns[lane->scope], moment.cpu_ns[lane->scope]);
-	__u64 sleeps = between(lane->resumed.sleeps[lane->scope], moment.sleeps[lane->scope]);
-	int robbed = lane_leave(lane, last), err;
+	__u64 cpu_ns = between(stack->resumed.cpu_ns[stack->scope], moment.cpu_ns[stack->scope]);
+	__u64 sleeps = between(stack->resumed.sleeps[stack->scope], moment.sleeps[stack->scope]);
+	int robbed = stack_leave(stack, last), err;
 	struct aet_result part = {
-		.seconds = between(lane->resumed.ns, moment.ns) / 1e9,
+		.seconds = between(stack->resumed.ns, moment.ns) / 1e9,
 		.cpu_seconds = cpu_ns / 1e9,
 		.flags = robbed ? AET_INCOMPLETE : 0,
 	};
@@ -186,78 +188,78 @@ static int pause_lane(struct sections *sections, struct lane *lane, struct momen
 	if (robbed < 0)
 		return robbed;
 	/* One thread's wait holds up no other. */
-	if (lane->scope == AET_THREAD)
-		pthread_mutex_unlock(&sections->lanes.lock);
-	err = aet_meter_settle(lane->meter, false);
-	if (lane->scope == AET_THREAD)
-		pthread_mutex_lock(&sections->lanes.lock);
+	if (stack->scope == AET_THREAD)
+		pthread_mutex_unlock(&sections->stacks.lock);
+	err = aet_meter_settle(stack->meter, false);
+	if (stack->scope == AET_THREAD)
+		pthread_mutex_lock(&sections->stacks.lock);
 	if (err)
 		return err;
-	aet_meter_check_cpu_time(lane->meter, cpu_ns, sleeps);
+	aet_meter_check_cpu_time(stack->meter, cpu_ns, sleeps);
 	for (size_t i = 0; i < sections->nr_events; i++)
-		part.values[i] = read_value(lane->meter, sections->events[i].name, &part.flags);
-	aet_meter_clear(lane->meter);
-	for (size_t i = 0; i < lane->depth; i++)
-		add_result(&lane->frames[i].sum, &part);
+		part.values[i] = read_value(stack->meter, sections->events[i].name, &part.flags);
+	aet_meter_clear(stack->meter);
+	for (size_t i = 0; i < stack->depth; i++)
+		add_result(&stack->open[i].sum, &part);
 	return 0;
 }
 
-static int resume_lane(struct lane *lane)
+static int resume_stack(struct stack *stack)
 {
-	int err = lane_enter(lane);
+	int err = stack_enter(stack);
 
-	lane->resumed = now();
+	stack->resumed = now();
 	return err;
 }
 
 /* After a boundary, which failed if @err says so. The sections that stay open go on. */
-static int go_on(struct sections *sections, struct lane *lane, int err)
+static int go_on(struct sections *sections, struct stack *stack, int err)
 {
-	if (lane->depth)
-		err = resume_lane(lane) ?: err;
-	for (size_t i = 0; err && i < lane->depth; i++)
-		lane->frames[i].sum.flags |= AET_INCOMPLETE;
-	if (lane->depth)
+	if (stack->depth)
+		err = resume_stack(stack) ?: err;
+	for (size_t i = 0; err && i < stack->depth; i++)
+		stack->open[i].sum.flags |= AET_INCOMPLETE;
+	if (stack->depth)
 		return err;
-	if (lane->scope == AET_THREAD)
-		pthread_setspecific(sections->own_lane, NULL);
-	lane_yield(lane);
+	if (stack->scope == AET_THREAD)
+		pthread_setspecific(sections->own_stack, NULL);
+	stack_release(stack);
 	return err;
 }
 
-static int claim(struct sections *sections, enum aet_scope scope, struct lane **lane)
+static int claim(struct sections *sections, enum aet_scope scope, struct stack **stack)
 {
-	int err = lane_claim(&sections->lanes, scope, lane);
+	int err = stack_claim(&sections->stacks, scope, stack);
 
 	if (err)
 		return err;
 	if (!sections->nr_events) {
-		sections->nr_events = (*lane)->meter->nr_events;
-		memcpy(sections->events, (*lane)->meter->events, sizeof(sections->events));
+		sections->nr_events = (*stack)->meter->nr_events;
+		memcpy(sections->events, (*stack)->meter->events, sizeof(sections->events));
 	}
-	if (scope == AET_THREAD && pthread_setspecific(sections->own_lane, *lane))
+	if (scope == AET_THREAD && pthread_setspecific(sections->own_stack, *stack))
 		return no_memory();
 	return 0;
 }
 
-static int open_frame(struct sections *sections, const char *name, enum aet_scope scope,
-		      struct moment moment)
+static int push(struct sections *sections, const char *name, enum aet_scope scope,
+		struct moment moment)
 {
-	struct lane *lane = scope == AET_THREAD ? pthread_getspecific(sections->own_lane) :
-						  sections->lanes.process;
+	struct stack *stack = scope == AET_THREAD ? pthread_getspecific(sections->own_stack) :
+						    sections->stacks.process;
 	int index = name_section(sections, name), err;
 
 	if (index < 0)
 		return index;
-	if (lane && lane->depth == AET_MAX_DEPTH)
+	if (stack && stack->depth == AET_MAX_DEPTH)
 		return fail(E2BIG, "sections nest %d deep already; end one first", AET_MAX_DEPTH);
-	err = lane ? pause_lane(sections, lane, moment, false) : claim(sections, scope, &lane);
-	if (!lane)
+	err = stack ? pause_stack(sections, stack, moment, false) : claim(sections, scope, &stack);
+	if (!stack)
 		return err;
-	err = err ?: resume_lane(lane);
+	err = err ?: resume_stack(stack);
 	if (err)
-		return go_on(sections, lane, err);
-	lane->frames[lane->depth++] = (struct frame){ .name = index, .sum.runs = 1 };
+		return go_on(sections, stack, err);
+	stack->open[stack->depth++] = (struct open_section){ .name = index, .sum.runs = 1 };
 	return 0;
 }
 
@@ -271,9 +273,9 @@ int aet_begin(struct aet *aet, const char *name, enum aet_scope scope)
 		return no_memory();
 	if (scope != AET_THREAD && scope != AET_PROCESS)
 		return fail(EINVAL, "%d is not a scope; use AET_THREAD or AET_PROCESS", scope);
-	state = lock(&sections->lanes);
-	err = open_frame(sections, name, scope, moment);
-	unlock(&sections->lanes, state);
+	state = lock(&sections->stacks);
+	err = push(sections, name, scope, moment);
+	unlock(&sections->stacks, state);
 	return err;
 }
 
@@ -304,31 +306,32 @@ static void fill_result(const struct sections *sections, const struct aet_result
 		result->flags |= AET_UNAVAILABLE;
 }
 
-static bool is_innermost(const struct sections *sections, const struct lane *lane, const char *name)
+static bool is_innermost(const struct sections *sections, const struct stack *stack,
+			 const char *name)
 {
-	return lane && !strcmp(sections->totals[lane->frames[lane->depth - 1].name].name, name);
+	return stack && !strcmp(sections->totals[stack->open[stack->depth - 1].name].name, name);
 }
 
-static int close_frame(struct sections *sections, const char *name, struct aet_result *result,
-		       struct moment moment)
+static int pop(struct sections *sections, const char *name, struct aet_result *result,
+	       struct moment moment)
 {
-	struct lane *lane = pthread_getspecific(sections->own_lane);
-	struct frame *frame;
+	struct stack *stack = pthread_getspecific(sections->own_stack);
+	struct open_section *section;
 	int err;
 
-	if (!is_innermost(sections, lane, name))
-		lane = sections->lanes.process;
-	if (!is_innermost(sections, lane, name))
+	if (!is_innermost(sections, stack, name))
+		stack = sections->stacks.process;
+	if (!is_innermost(sections, stack, name))
 		return fail(EINVAL, "'%s' is not the innermost open section; %s", name,
 			    "end sections in reverse order, and a thread's in that thread");
-	err = pause_lane(sections, lane, moment, lane->depth == 1);
-	frame = &lane->frames[--lane->depth];
+	err = pause_stack(sections, stack, moment, stack->depth == 1);
+	section = &stack->open[--stack->depth];
 	if (err)
-		frame->sum.flags |= AET_INCOMPLETE;
-	add_result(&sections->totals[frame->name].sum, &frame->sum);
+		section->sum.flags |= AET_INCOMPLETE;
+	add_result(&sections->totals[section->name].sum, &section->sum);
 	if (result)
-		fill_result(sections, &frame->sum, result);
-	return go_on(sections, lane, err);
+		fill_result(sections, &section->sum, result);
+	return go_on(sections, stack, err);
 }
 
 int aet_end(struct aet *aet, const char *name, struct aet_result *result)
@@ -339,9 +342,9 @@ int aet_end(struct aet *aet, const char *name, struct aet_result *result)
 
 	if (err)
 		return err;
-	state = lock(&sections->lanes);
-	err = close_frame(sections, name, result, moment);
-	unlock(&sections->lanes, state);
+	state = lock(&sections->stacks);
+	err = pop(sections, name, result, moment);
+	unlock(&sections->stacks, state);
 	return err;
 }
 
@@ -353,11 +356,11 @@ int aet_section_total(struct aet *aet, const char *name, struct aet_result *resu
 
 	if (err)
 		return err;
-	state = lock(&sections->lanes);
+	state = lock(&sections->stacks);
 	total = find_total(sections, name);
 	if (total && result)
 		fill_result(sections, &total->sum, result);
-	unlock(&sections->lanes, state);
+	unlock(&sections->stacks, state);
 	return total ? 0 : fail(ENOENT, "no section is named '%s'; begin one first", name);
 }
 
@@ -369,8 +372,8 @@ const char *aet_section_name(struct aet *aet, size_t index)
 
 	if (!sections)
 		return NULL;
-	state = lock(&sections->lanes);
+	state = lock(&sections->stacks);
 	name = index < sections->nr_totals ? sections->totals[index].name : NULL;
-	unlock(&sections->lanes, state);
+	unlock(&sections->stacks, state);
 	return name;
 }

@@ -14,6 +14,15 @@ struct loan {
 	__u64 borrower, lender;
 };
 
+/* Rows come in any order, so they are kept until all the packages are known. */
+struct row {
+	struct aet_group group;
+	int package;
+	unsigned int flags;
+	__u32 available;
+	__u64 counts[AET_MAX_EVENTS];
+};
+
 struct parser {
 	struct snapshot *snapshot;
 	unsigned int line;
@@ -23,6 +32,8 @@ struct parser {
 	size_t position[NR_COLUMNS];
 	struct loan *loans;
 	size_t nr_loans;
+	struct row *rows;
+	size_t nr_rows;
 };
 
 static int malformed(const struct parser *parser, const char *what)
@@ -86,17 +97,10 @@ static int parse_repayment(struct parser *parser)
 	struct snapshot *snapshot = parser->snapshot;
 	size_t nr_events = snapshot->public.nr_events;
 	__u64 numbers[2 + AET_MAX_EVENTS];
-	struct repayment *paid;
 
 	if (!parse_numbers(parser, numbers, 2 + nr_events) || numbers[1] > INT_MAX)
 		return malformed(parser, "repayment");
-	paid = try_append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
-	if (!paid)
-		return no_memory();
-	paid->lender = numbers[0];
-	paid->package = numbers[1];
-	memcpy(paid->counts, numbers + 2, nr_events * sizeof(*numbers));
-	return 0;
+	return snapshot_add_repayment(snapshot, numbers[0], numbers[1], numbers + 2);
 }
 
 static int parse_head(struct parser *parser)
@@ -136,7 +140,7 @@ static char *field(const struct parser *parser, enum column column)
 /* A dash leaves @value as it is. */
 static bool parse_optional(const char *text, __u64 *value)
 {
-	return (text[0] == '-' && !text[1]) || parse_u64(text, value);
+	return !strcmp(text, "-") || parse_u64(text, value);
 }
 
 static unsigned int parse_flags(char *text)
@@ -152,16 +156,16 @@ static unsigned int parse_flags(char *text)
 	return flags;
 }
 
-static int parse_counts(const struct parser *parser, struct reading *reading)
+static int parse_counts(const struct parser *parser, struct row *row)
 {
 	size_t nr_events = parser->snapshot->public.nr_events;
 	char *const *counts = parser->fields + parser->nr_fields - nr_events;
 
 	for (size_t i = 0; i < nr_events; i++) {
-		if (!parse_optional(counts[i], &reading->counts[i]))
+		if (!parse_optional(counts[i], &row->counts[i]))
 			return malformed(parser, "count");
 		if (*counts[i] != '-')
-			reading->available |= BIT(i);
+			row->available |= BIT(i);
 	}
 	return 0;
 }
@@ -170,7 +174,7 @@ static int parse_row(struct parser *parser)
 {
 	struct aet_group group = {};
 	__u64 rmid = -1, package;
-	struct reading *reading;
+	struct row *row;
 
 	if (parser->nr_fields != parser->row_fields)
 		return malformed(parser, "number of fields");
@@ -188,11 +192,13 @@ static int parse_row(struct parser *parser)
 	group.rmid = rmid > INT_MAX ? -1 : (int)rmid;
 	aet_unescape(field(parser, PATH));
 	group.path = field(parser, PATH);
-	reading = snapshot_add_row(parser->snapshot, &group, package);
-	if (!reading)
+	if (strlen(group.path) >= AET_PATH_SIZE)
+		return malformed(parser, "path");
+	row = try_append(&parser->rows, &parser->nr_rows, sizeof(*row));
+	if (!row)
 		return no_memory();
-	reading->flags = parse_flags(field(parser, FLAGS));
-	return parse_counts(parser, reading);
+	*row = (struct row){ group, package, .flags = parse_flags(field(parser, FLAGS)) };
+	return parse_counts(parser, row) ?: snapshot_add_package(parser->snapshot, package);
 }
 
 static int parse_line(struct parser *parser, char *line)
@@ -210,7 +216,37 @@ static int parse_line(struct parser *parser, char *line)
 	return parser->row_fields ? parse_row(parser) : parse_head(parser);
 }
 
-int snapshot_parse(struct snapshot *snapshot, char *text)
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	return COMPARE(a->group.id, b->group.id) ?: COMPARE(a->package, b->package);
+}
+
+static int add_groups(struct snapshot *snapshot, struct row *rows, size_t count)
+{
+	struct group *group = NULL;
+	struct reading *reading;
+
+	if (rows)
+		qsort(rows, count, sizeof(*rows), compare_rows);
+	for (size_t i = 0; i < count; i++) {
+		const struct row *row = &rows[i];
+
+		/* A row that is repeated makes a second group, which cannot be finished. */
+		if (!i || row->group.id != group->public.id || row->package == row[-1].package)
+			group = snapshot_add_group(snapshot, &row->group);
+		if (!group)
+			return no_memory();
+		reading = group_reading(group, row->package);
+		reading->flags = row->flags;
+		reading->available = row->available;
+		memcpy(reading->counts, row->counts, snapshot->public.nr_events * sizeof(__u64));
+	}
+	return snapshot_finish(snapshot);
+}
+
+static int parse(struct snapshot *snapshot, char *text)
 {
 	struct parser parser = { .snapshot = snapshot };
 	int err = 0;
@@ -218,8 +254,9 @@ int snapshot_parse(struct snapshot *snapshot, char *text)
 	snapshot->public.totals = true;
 	while (!err && text && *text)
 		err = parse_line(&parser, strsep(&text, "\n"));
-	if (!err)
-		err = parser.row_fields ? snapshot_finish(snapshot) : malformed(&parser, "head");
+	if (!err && !parser.row_fields)
+		err = malformed(&parser, "head");
+	err = err ?: add_groups(snapshot, parser.rows, parser.nr_rows);
 	for (size_t i = 0; !err && i < parser.nr_loans; i++) {
 		struct group *borrower = snapshot_group(snapshot, parser.loans[i].borrower);
 
@@ -227,6 +264,7 @@ int snapshot_parse(struct snapshot *snapshot, char *text)
 			borrower->public.lender = parser.loans[i].lender;
 	}
 	free(parser.loans);
+	free(parser.rows);
 	return err;
 }
 
@@ -236,6 +274,6 @@ int aet_snapshot_parse(const char *text, struct aet_snapshot **result)
 
 	char *copy __free(malloc) = strdup(text);
 
-	return snapshot_hand_over(snapshot, snapshot && copy ? snapshot_parse(snapshot, copy) :
-							       no_memory(), result);
+	return snapshot_hand_over(snapshot, snapshot && copy ? parse(snapshot, copy) : no_memory(),
+				  result);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Building a snapshot from either source, and finding things in it. */
 #include "snapshot.h"
 
+#define MAX_FRACTION_BITS 27
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 static struct snapshot *private(const struct aet_snapshot *snapshot)
@@ -53,136 +53,80 @@ int snapshot_add_event(struct snapshot *snapshot, const char *name, const char *
 	return 0;
 }
 
-struct reading *snapshot_add_row(struct snapshot *snapshot, const struct aet_group *group,
-				 int package)
+int snapshot_add_package(struct snapshot *snapshot, __u64 id)
 {
-	struct group *row = try_append(&snapshot->groups, &snapshot->public.nr_groups, sizeof(*row));
-	struct reading *reading;
+	size_t at = 0, *count = &snapshot->public.nr_packages;
+	int *packages = snapshot->packages;
 
-	if (!row)
+	if (id > INT_MAX)
+		return fail(EPROTO, "package %llu has too high a number; update aet", id);
+	while (at < *count && packages[at] < (int)id)
+		at++;
+	if (at < *count && packages[at] == (int)id)
+		return 0;
+	if (*count == AET_MAX_PACKAGES)
+		return fail(EPROTO, "there are more than %d packages; update aet",
+			    AET_MAX_PACKAGES);
+	memmove(packages + at + 1, packages + at, (*count - at) * sizeof(*packages));
+	packages[at] = id;
+	++*count;
+	return 0;
+}
+
+static size_t reading_size(const struct snapshot *snapshot)
+{
+	return sizeof(struct reading) + snapshot->public.nr_events * sizeof(__u64);
+}
+
+struct group *snapshot_add_group(struct snapshot *snapshot, const struct aet_group *group)
+{
+	size_t size = snapshot->public.nr_packages * reading_size(snapshot);
+	struct group *new;
+
+	new = try_append(&snapshot->groups, &snapshot->public.nr_groups, sizeof(*new));
+	if (!new)
 		return NULL;
-	row->public = *group;
-	row->public.exists = group->id != AET_REMOVED_ID && !group->removed;
-	row->public.path = strdup(group->path);
-	reading = try_append(&row->readings, &row->nr_readings, sizeof(*reading));
-	if (!row->public.path || !reading)
+	*new = (struct group){ *group, snapshot, calloc(1, size + strlen(group->path) + 1) };
+	if (!new->storage)
 		return NULL;
-	reading->package = package;
-	reading->counts = calloc(snapshot->public.nr_events ?: 1, sizeof(*reading->counts));
-	return reading->counts ? reading : NULL;
+	new->public.path = strcpy(new->storage + size, group->path);
+	new->public.exists = group->id != AET_REMOVED_ID && !group->removed;
+	return new;
+}
+
+int snapshot_add_repayment(struct snapshot *snapshot, __u64 lender, int package,
+			   const void *counts)
+{
+	struct repayment *paid =
+		try_append(&snapshot->repayments, &snapshot->nr_repayments, sizeof(*paid));
+
+	if (!paid)
+		return no_memory();
+	paid->lender = lender;
+	paid->package = package;
+	memcpy(paid->counts, counts, snapshot->public.nr_events * sizeof(*paid->counts));
+	return 0;
 }
 
 static int compare_ids(const void *left, const void *right)
 {
 	const struct aet_group *a = left, *b = right;
 
-	return (a->id > b->id) - (a->id < b->id);
-}
-
-static int compare_rows(const void *left, const void *right)
-{
-	const struct group *a = left, *b = right;
-
-	return compare_ids(a, b) ?: a->readings->package - b->readings->package;
-}
-
-static int add_package(struct snapshot *snapshot, int package)
-{
-	size_t at = 0, *count = &snapshot->public.nr_packages;
-	int *packages = snapshot->packages;
-
-	while (at < *count && packages[at] < package)
-		at++;
-	if (at < *count && packages[at] == package)
-		return 0;
-	if (*count == AET_MAX_PACKAGES)
-		return fail(EPROTO, "there are more than %d packages; update aet",
-			    AET_MAX_PACKAGES);
-	memmove(packages + at + 1, packages + at, ((*count)++ - at) * sizeof(int));
-	packages[at] = package;
-	return 0;
-}
-
-static void empty_group(const struct snapshot *snapshot, struct group *group)
-{
-	if (!snapshot->bytes) {
-		while (group->nr_readings)
-			free(group->readings[--group->nr_readings].counts);
-		free(group->readings);
-		free((char *)group->public.path);
-	}
-	*group = (struct group){};
-}
-
-static void drop_empty_groups(struct snapshot *snapshot)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < snapshot->public.nr_groups; i++) {
-		if (snapshot->groups[i].readings)
-			snapshot->groups[kept++] = snapshot->groups[i];
-	}
-	snapshot->public.nr_groups = kept;
-}
-
-static int merge_rows(struct snapshot *snapshot)
-{
-	struct group *group = snapshot->groups;
-	struct reading *reading;
-
-	for (size_t i = 1; i < snapshot->public.nr_groups; i++) {
-		struct group *row = &snapshot->groups[i];
-
-		if (row->public.id != group->public.id) {
-			group = row;
-			continue;
-		}
-		reading = try_append(&group->readings, &group->nr_readings, sizeof(*reading));
-		if (!reading)
-			return no_memory();
-		*reading = row->readings[--row->nr_readings];
-		empty_group(snapshot, row);
-	}
-	drop_empty_groups(snapshot);
-	return 0;
+	return COMPARE(a->id, b->id);
 }
 
 int snapshot_finish(struct snapshot *snapshot)
 {
-	struct group *rows = snapshot->groups;
-
-	if (!rows)
-		return 0;
-	qsort(rows, snapshot->public.nr_groups, sizeof(*rows), compare_rows);
-	for (size_t i = 0; i < snapshot->public.nr_groups; i++) {
-		if (i && !compare_rows(&rows[i - 1], &rows[i]))
-			return fail(EPROTO, "the snapshot repeats a row of %s; report this",
-				    rows[i].public.path);
-		if (add_package(snapshot, rows[i].readings->package))
-			return -EPROTO;
-	}
-	return merge_rows(snapshot);
-}
-
-/* For groups that are merged already. Unless some were removed, they are in order too. */
-void snapshot_sort(struct snapshot *snapshot)
-{
 	struct group *groups = snapshot->groups;
-	size_t count = snapshot->public.nr_groups, sorted = 1;
 
-	while (sorted < count && compare_ids(&groups[sorted - 1], &groups[sorted]) < 0)
-		sorted++;
-	if (sorted < count)
-		qsort(groups, count, sizeof(*groups), compare_ids);
-}
-
-bool selection_has_event(const struct selection *selection, const char *name)
-{
-	for (const char *const *event = selection->events; event && *event; event++) {
-		if (!strcmp(*event, name))
-			return true;
+	if (groups)
+		qsort(groups, snapshot->public.nr_groups, sizeof(*groups), compare_ids);
+	for (size_t i = 1; i < snapshot->public.nr_groups; i++) {
+		if (groups[i - 1].public.id == groups[i].public.id)
+			return fail(EPROTO, "the snapshot repeats a row of %s; report this",
+				    groups[i].public.path);
 	}
-	return !selection->events;
+	return 0;
 }
 
 int snapshot_hand_over(struct snapshot *snapshot, int err, struct aet_snapshot **result)
@@ -193,50 +137,6 @@ int snapshot_hand_over(struct snapshot *snapshot, int err, struct aet_snapshot *
 	return err;
 }
 
-int snapshot_read(const struct aet *aet, const struct selection *selection,
-		  struct aet_snapshot **result)
-{
-	struct snapshot *snapshot = snapshot_new();
-	int err = snapshot ? aet->source->read(aet, selection, snapshot) : no_memory();
-
-	return snapshot_hand_over(snapshot, err, result);
-}
-
-static void flag_stale(struct snapshot *snapshot, int package)
-{
-	for (size_t i = 0; i < snapshot->public.nr_groups; i++) {
-		struct reading *reading = group_reading(&snapshot->groups[i], package);
-
-		if (reading && snapshot->groups[i].public.exists)
-			reading->flags |= AET_STALE;
-	}
-}
-
-int aet_snapshot_read_events(const struct aet *aet, const char *const *events,
-			     struct aet_snapshot **result)
-{
-	struct selection selection = { .events = events, .all_groups = true };
-	int err = snapshot_read(aet, &selection, result);
-	const struct aet_region *region;
-	struct snapshot *snapshot;
-
-	if (err)
-		return err;
-	snapshot = private(*result);
-	err = aet_regions_read(&snapshot->regions);
-	snapshot->public.regions = snapshot->regions;
-	for (size_t i = 0; !err && (region = aet_regions_get(snapshot->regions, i)); i++) {
-		if (!strcmp(region->state, "stalled"))
-			flag_stale(snapshot, region->package);
-	}
-	return snapshot_hand_over(snapshot, err, result);
-}
-
-int aet_snapshot_read(const struct aet *aet, struct aet_snapshot **result)
-{
-	return aet_snapshot_read_events(aet, NULL, result);
-}
-
 void aet_snapshot_free(struct aet_snapshot *public)
 {
 	struct snapshot *snapshot = public ? private(public) : NULL;
@@ -244,56 +144,11 @@ void aet_snapshot_free(struct aet_snapshot *public)
 	if (!snapshot)
 		return;
 	for (size_t i = 0; i < public->nr_groups; i++)
-		empty_group(snapshot, &snapshot->groups[i]);
+		free(snapshot->groups[i].storage);
 	free(snapshot->groups);
-	free(snapshot->readings);
-	free(snapshot->bytes);
 	free(snapshot->repayments);
 	aet_regions_free(snapshot->regions);
 	free(snapshot);
-}
-
-static void move_counts(const struct snapshot *snapshot, struct reading *to, struct reading *from,
-			const __u64 *counts)
-{
-	if (!to || !from)
-		return;
-	for (size_t i = 0; i < snapshot->public.nr_events; i++) {
-		to->counts[i] += counts[i];
-		from->counts[i] -= counts[i];
-	}
-	to->flags |= from->flags;
-}
-
-/* A lender has no lender itself, and is listed as long as those that it is billed for. */
-void aet_snapshot_bill_lenders(struct aet_snapshot *public)
-{
-	struct snapshot *snapshot = private(public);
-	struct group *removed = snapshot_group(snapshot, AET_REMOVED_ID), *lender;
-
-	for (; snapshot->nr_repayments; snapshot->nr_repayments--) {
-		const struct repayment *paid = &snapshot->repayments[snapshot->nr_repayments - 1];
-
-		lender = snapshot_group(snapshot, paid->lender);
-		move_counts(snapshot, group_reading(lender, paid->package),
-			    group_reading(removed, paid->package), paid->counts);
-	}
-	/* Newest first: a lender is older than its borrowers, so no search meets a gap. */
-	for (size_t i = public->nr_groups; i--;) {
-		struct group *group = &snapshot->groups[i];
-		struct aet_group key = { .id = group->public.lender };
-
-		lender = key.id ? bsearch(&key, snapshot->groups, i, sizeof(*group), compare_ids) :
-				  NULL;
-		if (!lender)
-			continue;
-		for (struct reading *from = group->readings;
-		     from < group->readings + group->nr_readings; from++)
-			move_counts(snapshot, group_reading(lender, from->package), from,
-				    from->counts);
-		empty_group(snapshot, group);
-	}
-	drop_empty_groups(snapshot);
 }
 
 struct group *snapshot_group(const struct snapshot *snapshot, __u64 id)
@@ -306,13 +161,27 @@ struct group *snapshot_group(const struct snapshot *snapshot, __u64 id)
 		       compare_ids);
 }
 
+int snapshot_find_package(const struct aet_snapshot *snapshot, int package)
+{
+	for (size_t i = 0; i < snapshot->nr_packages; i++) {
+		if (snapshot->packages[i] == package)
+			return i;
+	}
+	return -1;
+}
+
 struct reading *group_reading(const struct group *group, int package)
 {
-	for (size_t i = 0; group && i < group->nr_readings; i++) {
-		if (group->readings[i].package == package)
-			return &group->readings[i];
-	}
-	return NULL;
+	int at = group ? snapshot_find_package(&group->snapshot->public, package) : -1;
+
+	return at < 0 ? NULL : (void *)(group->storage + at * reading_size(group->snapshot));
+}
+
+__u64 snapshot_losses(const struct aet_snapshot *snapshot, int package)
+{
+	int at = snapshot_find_package(snapshot, package);
+
+	return at < 0 ? 0 : private(snapshot)->losses[at];
 }
 
 const struct aet_group *aet_snapshot_group(const struct aet_snapshot *snapshot, size_t index)

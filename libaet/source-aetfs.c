@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Reading aetfs's snapshot file, and no more of it than is wanted. */
 #include <fcntl.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "kernel/uapi/aet_counts.h"
-#include "snapshot.h"
+#include "snapshot-binary.h"
+#include "source-aetfs.h"
 
 /* Enough for a full machine in one read. What is not filled costs no memory. */
 #define USUAL_SIZE (256 << 10)
@@ -41,18 +41,21 @@ static void choose_groups(struct aet_choice *choice, const struct selection *sel
 
 static int explain(const struct aet *aet)
 {
+	if (errno == ENOTTY)
+		return fail(ENOTTY, "the intel_aet module that is loaded is too old; %s",
+			    "reboot, or reload it, to use the one that is installed");
 	if (errno == EACCES)
 		return fail(EACCES, "no permission to read the counters in %s; %s", aet->mount,
 			    "use sudo, or have aetfs mounted with gid= a group of yours");
 	return fail(errno, "cannot read %s" INFO_DIR "/snapshot: %m; run 'aet doctor'", aet->mount);
 }
 
-static int read_aetfs(const struct aet *aet, const struct selection *selection,
+int source_read_aetfs(const struct aet *aet, const struct selection *selection,
 		      struct snapshot *snapshot)
 {
+	char *bytes __free(malloc) = NULL;
 	struct aet_choice choice = {};
-	char path[PATH_MAX], *bytes;
-	bool binary;
+	char path[PATH_MAX];
 	size_t size;
 	int fd, err;
 
@@ -64,16 +67,11 @@ static int read_aetfs(const struct aet *aet, const struct selection *selection,
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return explain(aet);
-	/* The module of release 0.1, which stays loaded through an upgrade, has only the text. */
-	binary = !ioctl(fd, AET_IOC_CHOOSE, &choice);
+	if (ioctl(fd, AET_IOC_CHOOSE, &choice)) {
+		err = explain(aet);
+		close(fd);
+		return err;
+	}
 	bytes = read_and_close(fd, USUAL_SIZE, &size);
-	if (!bytes)
-		return explain(aet);
-	if (binary)
-		return snapshot_unpack(snapshot, bytes, size);
-	err = snapshot_parse(snapshot, bytes);
-	free(bytes);
-	return err;
+	return bytes ? snapshot_unpack(snapshot, bytes, size) : explain(aet);
 }
-
-const struct source source_aetfs = { AET_SOURCE_AETFS, read_aetfs };

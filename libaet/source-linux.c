@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
-/*
- * A snapshot from a walk of the counter files of Linux's own driver. A group's id is
- * its inode number, which resctrl does not reuse. Groups may go during the walk.
- */
+/* A group's id is its inode number, which resctrl does not reuse. Groups may go during the walk. */
 #include <sys/stat.h>
 
 #include "counter.h"
 #include "group.h"
-#include "snapshot.h"
+#include "path.h"
+#include "source-linux.h"
 
 /* Enough for the six decimals that Linux prints of an event that no layout here describes. */
 #define UNKNOWN_FRACTION_BITS 20
@@ -15,9 +13,26 @@
 struct walk {
 	struct snapshot *snapshot;
 	const struct aet *aet;
-	int packages[AET_MAX_PACKAGES];
-	size_t nr_packages;
 };
+
+static int add_packages(struct walk *walk)
+{
+	int packages[AET_MAX_PACKAGES], err = 0;
+	size_t count = counter_packages(walk->aet, packages, AET_MAX_PACKAGES);
+
+	while (!err && count)
+		err = snapshot_add_package(walk->snapshot, packages[--count]);
+	return err;
+}
+
+static bool is_selected_event(const char *name, const struct selection *selection)
+{
+	for (const char *const *event = selection->events; event && *event; event++) {
+		if (!strcmp(*event, name))
+			return true;
+	}
+	return !selection->events;
+}
 
 static int add_event(struct walk *walk, const char *name)
 {
@@ -29,7 +44,7 @@ static int add_event(struct walk *walk, const char *name)
 			return snapshot_add_event(walk->snapshot, name, known->unit,
 						  known->fraction_bits);
 	}
-	text = counter_read(walk->aet, "/", walk->packages[0], name);
+	text = counter_read(walk->aet, "/", walk->snapshot->packages[0], name);
 	return snapshot_add_event(walk->snapshot, name, "units",
 				  text && strchr(text, '.') ? UNKNOWN_FRACTION_BITS : 0);
 }
@@ -45,19 +60,21 @@ static int add_events(struct walk *walk, const struct selection *selection)
 	for (char *rest = names; !err && rest && *rest;) {
 		const char *name = strsep(&rest, "\n");
 
-		if (selection_has_event(selection, name))
+		if (is_selected_event(name, selection))
 			err = add_event(walk, name);
 	}
 	return err;
 }
 
-static int read_counts(struct walk *walk, const char *path, struct reading *reading)
+static int read_counts(struct walk *walk, const struct group *group, int package)
 {
+	struct reading *reading = group_reading(group, package);
+
 	for (size_t i = 0; i < walk->snapshot->public.nr_events; i++) {
 		const struct aet_event *event = &walk->snapshot->events[i];
 
 		char *text __free(malloc) =
-			counter_read(walk->aet, path, reading->package, event->name);
+			counter_read(walk->aet, group->public.path, package, event->name);
 		double fraction;
 		__u64 whole;
 
@@ -84,7 +101,7 @@ static __u64 id_of(struct walk *walk, const char *path)
 	return stat(group_file(walk->aet, path, "", dir), &status) ? 0 : status.st_ino;
 }
 
-static bool has_row(const struct snapshot *snapshot, __u64 id)
+static bool has_group(const struct snapshot *snapshot, __u64 id)
 {
 	for (size_t i = 0; i < snapshot->public.nr_groups; i++) {
 		if (snapshot->groups[i].public.id == id)
@@ -97,21 +114,22 @@ static int add_group(struct walk *walk, const char *path)
 {
 	struct aet_group group = { .id = id_of(walk, path), .rmid = -1, .path = path };
 	char control[AET_PATH_SIZE];
+	const struct group *added;
 	int err = 0;
 
 	/* A rename can show us a group twice. */
-	if (!group.id || has_row(walk->snapshot, group.id))
+	if (!group.id || has_group(walk->snapshot, group.id))
 		return 0;
 	if (aet_path_is_monitor(path)) {
 		aet_path_control(path, control);
 		group.kind = AET_GROUP_MONITOR;
 		group.parent = id_of(walk, control);
 	}
-	for (size_t i = 0; !err && i < walk->nr_packages; i++) {
-		struct reading *row = snapshot_add_row(walk->snapshot, &group, walk->packages[i]);
-
-		err = row ? read_counts(walk, path, row) : no_memory();
-	}
+	added = snapshot_add_group(walk->snapshot, &group);
+	if (!added)
+		return no_memory();
+	for (size_t i = 0; !err && i < walk->snapshot->public.nr_packages; i++)
+		err = read_counts(walk, added, walk->snapshot->packages[i]);
 	return err;
 }
 
@@ -132,17 +150,16 @@ static void subtract_from_parent(const struct snapshot *snapshot, const struct g
 {
 	const struct group *parent = snapshot_group(snapshot, child->public.parent);
 
-	for (size_t r = 0; parent && r < child->nr_readings; r++) {
-		for (size_t i = 0; i < snapshot->public.nr_events; i++) {
-			__u64 *count = &parent->readings[r].counts[i];
-			__u64 part = child->readings[r].counts[i];
+	for (size_t p = 0; parent && p < snapshot->public.nr_packages; p++) {
+		__u64 *counts = group_reading(parent, snapshot->packages[p])->counts;
+		const __u64 *part = group_reading(child, snapshot->packages[p])->counts;
 
-			*count -= part < *count ? part : *count;
-		}
+		for (size_t i = 0; i < snapshot->public.nr_events; i++)
+			counts[i] -= MIN(part[i], counts[i]);
 	}
 }
 
-static int read_linux(const struct aet *aet, const struct selection *selection,
+int source_read_linux(const struct aet *aet, const struct selection *selection,
 		      struct snapshot *snapshot)
 {
 	char *boot __free(malloc) = read_file("/proc/sys/kernel/random/boot_id");
@@ -153,8 +170,7 @@ static int read_linux(const struct aet *aet, const struct selection *selection,
 	snapshot->public.time = clock_ns(CLOCK_MONOTONIC);
 	snapshot->public.realtime = clock_ns(CLOCK_REALTIME);
 	snprintf(snapshot->epoch, sizeof(snapshot->epoch), "%s", boot ?: "");
-	walk.nr_packages = counter_packages(aet, walk.packages, AET_MAX_PACKAGES);
-	err = add_events(&walk, selection) ?: aet_group_list(aet, &paths);
+	err = add_packages(&walk) ?: add_events(&walk, selection) ?: aet_group_list(aet, &paths);
 	for (size_t i = 0; err >= 0 && paths[i]; i++) {
 		if (is_selected(paths[i], selection))
 			err = add_group(&walk, paths[i]);
@@ -164,5 +180,3 @@ static int read_linux(const struct aet *aet, const struct selection *selection,
 		subtract_from_parent(snapshot, &snapshot->groups[i]);
 	return err;
 }
-
-const struct source source_linux = { AET_SOURCE_LINUX, read_linux };

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Which group a thread is in, and moving it. Any thread can be gone at any time. */
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "group.h"
-#include "temporary.h"
+#include "path.h"
+#include "task.h"
 
 static int compare_tids(const void *a, const void *b)
 {
-	return *(const pid_t *)a - *(const pid_t *)b;
+	return COMPARE(*(const pid_t *)a, *(const pid_t *)b);
 }
 
 void tids_sort(struct tids *tids)
@@ -43,7 +43,7 @@ int aet_group_of_task(pid_t tid, char *path)
 			    "run 'aet doctor'");
 	/* Only a monitor group's name can have a newline, so the first one ends "res:". */
 	monitor = strstr(text, "\nmon:");
-	if (!monitor || strncmp(text, "res:", 4))
+	if (!monitor || !starts_with(text, "res:"))
 		return fail(EPROTO, "cannot understand cpu_resctrl_groups in /proc; update aet");
 	*monitor = '\0';
 	monitor += strlen("\nmon:");
@@ -76,31 +76,6 @@ int group_add_task(const struct aet *aet, const char *path, pid_t tid)
 		cure = "move it to that control group first";
 	errno = error;
 	return fail(error, "cannot move task %d to %s: %m; %s", tid ?: gettid(), path, cure);
-}
-
-int aet_group_join(const struct aet *aet, const char *path, pid_t tid)
-{
-	char from[AET_PATH_SIZE], from_control[AET_PATH_SIZE], control[AET_PATH_SIZE];
-	int err = path_check(path) ?: aet_group_of_task(tid, from);
-
-	if (err || !strcmp(from, path))
-		return err;
-	temporary_note_departure(aet, from, path);
-	aet_path_control(from, from_control);
-	aet_path_control(path, control);
-	if (strcmp(from_control, control))
-		err = group_add_task(aet, control, tid);
-	return err ?: group_add_task(aet, path, tid);
-}
-
-int aet_group_move(const struct aet *aet, pid_t tid, const char *from, const char *to)
-{
-	char path[AET_PATH_SIZE];
-	int err = path_check(to) ?: aet_group_of_task(tid, path);
-
-	if (!err && strcmp(path, from))
-		return fail(EAGAIN, "task %d has gone to %s meanwhile; look again", tid, path);
-	return err ?: group_add_task(aet, to, tid);
 }
 
 int group_read_tasks(const struct aet *aet, const char *path, struct tids *tids)

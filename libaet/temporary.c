@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "group.h"
+#include "path.h"
+#include "task.h"
 #include "temporary.h"
 
 #define PREFIX		"aet-stat-"
@@ -207,7 +209,7 @@ void temporary_note_departure(const struct aet *aet, const char *from, const cha
 		int fd;
 
 		/* A meter counts its borrowers, but only aetfs keeps their counts for it. */
-		if (aet->source == &source_aetfs && temporary_borrows_from(to, path))
+		if (is_aetfs(aet) && temporary_borrows_from(to, path))
 			return;
 		fd = open_group(aet, path);
 		if (fd >= 0 && !fstat(fd, &status))

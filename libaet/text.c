@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Names as text for people and programs. */
-#include "error.h"
+#include "aet.h"
+#include "common/util.h"
 
 /* Controls, and what hides or reorders the text around it. */
 static bool is_hidden(unsigned int code)

@@ -17,7 +17,7 @@ static struct aet_package *find_or_add(struct aet_topology *topology, int id)
 
 static int compare_packages(const void *a, const void *b)
 {
-	return ((const struct aet_package *)a)->id - ((const struct aet_package *)b)->id;
+	return COMPARE(((const struct aet_package *)a)->id, ((const struct aet_package *)b)->id);
 }
 
 int aet_topology_read(const struct aet_snapshot *snapshot, struct aet_topology *topology)
