@@ -22,5 +22,5 @@ int main(void)
 {
 	srand48(1);
 	return !!(test_statistics() + test_snapshot() + test_output() + test_report() +
-		  test_board() + test_energy());
+		  test_board() + test_energy() + test_snapshot_binary());
 }

@@ -36,6 +36,7 @@ int test_energy(void);
 int test_output(void);
 int test_report(void);
 int test_snapshot(void);
+int test_snapshot_binary(void);
 int test_statistics(void);
 
 #endif
