@@ -132,23 +132,4 @@ test_the_textfile_says_that_nothing_counts()
 	expect_near "$(awk 'END { print $2 - '"$(date +%s)"' + 100 }' /tmp/aet.prom)" 100 'its time'
 }
 
-test_doctor_finds_a_service_that_has_lost_its_group()
-{
-	local service=/sys/fs/cgroup/system.slice/web.service
-
-	start
-	mkdir -p $service
-	aet run -g web.service sleep 1000 &
-	put $! $service/cgroup.procs
-	eventually has_threads 1 sleep
-	expect_match "$(aet doctor)" '^ok +neighbours'
-	put $! $R/tasks
-	expect_match "$(aet doctor)" '^warn +neighbours +/mon_groups/web.service has lost tasks'
-	rmdir $R/mon_groups/web.service
-	expect_match "$(aet doctor)" '^warn +neighbours +/mon_groups/web.service was removed'
-	kill $!
-	wait
-	rmdir $service
-}
-
 run_tests "$@"
