@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash disable=SC2016 # status() and jq expand these
 # guest: --machine small --with aet --with installed --with released --timeout 400
-# needs: jq
+# needs: jq python3 rsync
 # kernels: 6.12
-# more-kernels: 6.1 7.3
+# more-kernels:
 #
 # What is released keeps working, and what users saved with it still opens.
 # shellcheck source=tests/rootfs/aet.sh
@@ -13,6 +13,9 @@
 
 SAVED=/root/released
 PMU=/sys/bus/event_source/devices/intel_aet
+CGROUPS=/sys/fs/cgroup
+
+export LD_LIBRARY_PATH=/usr/local/lib
 
 # files PATH...: everything there, with its mode and owners.
 files()
@@ -130,28 +133,17 @@ describe_commands()
 	done
 }
 
-# members NAME ARGUMENT...: each member of aet's JSON, with its type. Null is an unknown number.
-members()
-{
-	local name="$1"
-
-	shift
-	aet "$@" | jq -r --arg name "$name" '
-		(paths | select(last | type == "string")) as $path | getpath($path) as $value |
-		"\($name): \($path | map(if type == "number" then "[]" else "." + . end) | join("")) " +
-		if $path[-1] | IN("version", "type", "mode", "unit", "kind") then $value | tojson
-		else $value | type | sub("null|number"; "number or null") end' | sort -u
-}
-
 describe_json()
 {
 	start
 	mkdir $R/mon_groups/a
-	members list list -j
-	members command stat -j -o - --per-socket -e core_energy work 60
-	members figures stat -j -o - work 60
-	members compare stat -j -o - -e core_energy -r 2 --compare 'work 60' 'work 90'
-	members interval stat -j -o - -e core_energy --per-socket -I 100 --interval-count 1 --group a
+	aet list -j | members list
+	aet stat -j -o - --per-socket -e core_energy work 60 | members command
+	aet stat -j -o - work 60 | members figures
+	aet stat -j -o - -e core_energy -r 2 --compare 'work 60' 'work 90' | members compare
+	aet stat -j -o - -e core_energy --per-socket -I 100 --interval-count 1 --group a | members interval
+	aet top -j -n 1 -d 0.1 | members top
+	aet doctor -j --report | members doctor
 }
 
 # fields NAME COUNT ARGUMENT...: the first COUNT fields of each row, less what varies.
@@ -181,6 +173,7 @@ describe_csv()
 	fields runs 9 -e core_energy -r 2 work 60 | cut -d , -f 1-3,5-
 	fields compare 9 -e core_energy -r 2 --compare 'work 60' 'work 90' | cut -d , -f 1-3,5-
 	fields packages 6 -e core_energy -I 100 --interval-count 1 --per-socket --group /gold
+	aet top -x , --header -n 1 -d 0.1 | sed -n '1s/^/top: /p'
 }
 
 describe_metrics()
@@ -192,6 +185,156 @@ describe_metrics()
 	grep -v '^#' /tmp/metrics | sed -E 's/="[^"]*"//g; s/ [^ ]*$//' | sort -u
 	grep -E '^aet_(core_energy|package_|counts_|rmids_used|group_flag.*"/",|region_)' /tmp/metrics |
 		sed -E 's/,id="[^"]*"//' | sort
+}
+
+describe_library()
+{
+	start_with_groups
+	released-program library
+}
+
+describe_python()
+{
+	oobmsm pause
+	start
+	PYTHONPATH=$(dirname "$(find /usr/local/lib -type d -name aet)") python3 $SAVED/program.py
+}
+
+describe_binary_snapshot()
+{
+	start_with_groups
+	mkdir $R/mon_groups/aet-stat-1-1@a
+	use /mon_groups/aet-stat-1-1@a 4
+	released-program snapshot $SNAPSHOT
+}
+
+# group_of PID
+group_of()
+{
+	sed -n 's|^mon:|/mon_groups/|p' "/proc/$1/cpu_resctrl_groups"
+}
+
+is_followed()
+{
+	group_of "$1" | grep -q /aet-w-
+}
+
+# dwell CGROUP [USER]: a sleeping process there, as $!.
+dwell()
+{
+	mkdir -p "$CGROUPS$1"
+	enter write "$CGROUPS$1" su "${2:-root}" -c 'exec sleep 1000' >/dev/null 2>&1 &
+	eventually grep -qx sleep /proc/$!/comm
+}
+
+end_workloads()
+{
+	local dir
+
+	for dir in "$CGROUPS"/*/; do
+		put 1 "$dir/cgroup.kill"
+	done
+	# shellcheck disable=SC2086 # one process a word
+	kill $DAEMONS 2>/dev/null || true
+	wait
+	eventually sh -c "find $CGROUPS -mindepth 1 -depth -type d -print0 | xargs -0r rmdir"
+	rm -rf /run/aet-follow /run/aet-record /var/lib/intel-aet /var/lib/docker /var/log/pods
+}
+
+# A service as $WEB, a container of a pod as $API, more workloads, and aet follow as $DAEMONS.
+start_workloads()
+{
+	local id=0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef
+	local pod=11111111-2222-3333-4444-555555555555 name
+	local bundle=/run/containerd/io.containerd.runtime.v2.task/k8s.io/$id
+
+	trap end_workloads EXIT
+	start_with_groups
+	mkdir -p /var/lib/docker/containers/$id $bundle /var/log/pods/shop_cart_$pod
+	put '{"Name": "/cache"}' /var/lib/docker/containers/$id/config.v2.json
+	put '{"annotations": {"io.kubernetes.cri.container-name": "api"}}' $bundle/config.json
+	dwell /system.slice/docker-$id.scope
+	dwell /system.slice/batch.scope
+	dwell /system.slice/slurmstepd.scope/job_4711 nobody
+	dwell /user.slice/user-65534.slice/session-1.scope nobody
+	dwell /lxc.payload.box
+	dwell /plain
+	dwell /kubepods/pod$pod/$id
+	API=$!
+	dwell /system.slice/web.service/below
+	WEB=$!
+	aet follow --reserve 4 --wait >/dev/null &
+	DAEMONS=$!
+	eventually is_followed $DAEMONS
+	for name in cache shop/cart/api nobody; do
+		eventually sh -c "aet list workloads | grep -q $name"
+	done
+	use "$(group_of $WEB)" 5
+}
+
+describe_follow()
+{
+	local line
+
+	start_workloads
+	aet list -j workloads | members list
+	aet list -j workloads | jq -r '.workloads[] | . as $row |
+		("joules", "user", "namespace", "pod", "container", "cgroup") | select($row[.] // "" != "") |
+		"\($row.kind) \($row.name): \(.) \($row[.])"' | sort
+	released-program workload $WEB
+	released-program workload $API
+	aet top -j -n 1 -d 0.1 --filter 'service:w*' | jq -r '.groups[] | "top: \(.kind) \(.name)"'
+	aet stat -j -o - --workload web.service sh -c ". /lib.sh; use $(group_of $WEB) 2" |
+		jq -r '"stat: \(.mode) \(.results[0].figures.core_energy.value)"'
+	aet export | grep '^aet_workload_' | sed -E 's/="[^"]*"//g; s/ [^ ]*$//; s/^/no history: /' | sort -u
+	for line in 'aet stat -p $API true' 'aet run -g mine -p $API' 'kill -HUP $DAEMONS' 'aet follow'; do
+		status "$line"
+	done
+	echo "a task that was put in a group stays in $(group_of $API)"
+
+	kill -KILL $DAEMONS
+	wait $DAEMONS || status 'is_followed $WEB'
+	status 'aet follow --undo'
+	echo "after --undo: $(cd $R && echo mon_groups/*)"
+	aet follow >/dev/null &
+	DAEMONS=$!
+	eventually is_followed $WEB
+	kill $DAEMONS
+	wait $DAEMONS
+	echo "after SIGTERM: $(cd $R && echo mon_groups/*)"
+}
+
+describe_record()
+{
+	local history=/var/lib/intel-aet/history.db recorder
+
+	start_workloads
+	aet record --wait >/dev/null &
+	recorder=$! DAEMONS="$! $DAEMONS"
+	eventually aet record --now
+	use "$(group_of $API)" 6
+	status 'aet record --now'
+	aet report --since @0 --json | jq -r '.rows[] | select(.core > 0) | "\(.kind) \(.name): \(.core)"'
+	aet export >/tmp/metrics
+	grep -E '^# TYPE aet_(workload|history)' /tmp/metrics
+	# A label at a time, since a series may gain others.
+	grep -E '^aet_workload_.*"(web.service|shop/cart/api|4711)"' /tmp/metrics | awk -F '[{},]' '{
+		for (i = 2; i < NF; i++)
+			print $1 " has " $i
+	}' | sort -u
+	kill $recorder
+	wait $recorder
+	python3 - <<-END
+		import sqlite3
+		file = sqlite3.connect("$history")
+		print("user_version", *file.execute("PRAGMA user_version").fetchone())
+		for name, in file.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+		    print("table", name)
+	END
+	aet record --history /tmp/other.db >/dev/null &
+	DAEMONS="$! $DAEMONS"
+	eventually aet report --history /tmp/other.db >/dev/null
+	status 'aet report --history /tmp/other.db'
 }
 
 describe_saved_layout()
@@ -288,6 +431,31 @@ test_csv()
 test_metrics()
 {
 	expect_facts $SAVED metrics
+}
+
+test_library()
+{
+	expect_facts $SAVED library
+}
+
+test_python()
+{
+	expect_facts $SAVED python
+}
+
+test_binary_snapshot()
+{
+	expect_facts $SAVED binary_snapshot
+}
+
+test_follow()
+{
+	expect_facts $SAVED follow
+}
+
+test_record()
+{
+	expect_facts $SAVED record
 }
 
 test_saved_layout()

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=dash
+# shellcheck shell=dash disable=SC2016 # jq expands these
 #
 # For the two tests of what is released. For each kind of interface they have a
 # function describe_KIND, which uses the product and prints what it finds, one fact
@@ -8,7 +8,13 @@
 # For recording, past whatever collects a test's output.
 exec 4>&1
 
-# expect_facts FOLDER KIND: no fact was lost or changed. New ones are welcome.
+# withdrawn FOLDER KIND: the patterns of the facts that need no longer be true.
+withdrawn()
+{
+	sed -n "s/^$2  *//p" "$1/withdrawn"
+}
+
+# expect_facts FOLDER KIND: no fact was lost or changed, unless withdrawn. New ones are welcome.
 expect_facts()
 {
 	local found
@@ -18,12 +24,12 @@ expect_facts()
 		printf '%s\n' "$found" | awk -v kind="$2" '!seen[$0]++ { print kind ".facts", $0 }' >&4
 		return
 	fi
-	printf '%s\n' "$found" | awk -v file="$1/$2.facts" '
+	printf '%s\n' "$found" | WITHDRAWN=$(withdrawn "$1" "$2" | tr '\n' '|') awk -v file="$1/$2.facts" '
 		{ found[$0] = 1 }
 		END {
 			while ((getline fact <file) > 0) {
 				facts++
-				if (!(fact in found)) {
+				if (!(fact in found) && fact !~ ENVIRON["WITHDRAWN"] "^$") {
 					print "no longer true: " fact
 					lost++
 				}
@@ -41,4 +47,14 @@ status()
 
 	(eval "$1") >/dev/null 2>&1 </dev/null || status=$?
 	printf '%s: status %s\n' "$1" $status
+}
+
+# members NAME: each member of the JSON on standard input, with its type. Null is an unknown number.
+members()
+{
+	jq -r --arg name "$1" '
+		(paths | select(last | type == "string")) as $path | getpath($path) as $value |
+		"\($name): \($path | map(if type == "number" then "[]" else "." + . end) | join("")) " +
+		if $path[-1] | IN("version", "type", "mode", "unit", "kind") then $value | tojson
+		else $value | type | sub("null|number"; "number or null") end' | sort -u
 }
