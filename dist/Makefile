@@ -4,23 +4,21 @@
 
 PREFIX ?= /usr/local
 UNITDIR ?= $(PREFIX)/lib/systemd/system
-USERUNITDIR ?= $(PREFIX)/lib/systemd/user
 
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' ../dkms.conf)
 source := $(DESTDIR)/usr/src/intel-aet-$(VERSION)
 root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
-JOIN_UNITS := aet-join.socket aet-join@.service aet-join-guard.service
-AET_UNITS := aet-export.service aet-follow.service aet-record.service $(JOIN_UNITS)
+AET_UNITS := aet-export.service aet-follow.service aet-record.service
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
-# install_units UNITS,DIRECTORY
+# install_units UNITS
 define install_units
-	install -d '$(DESTDIR)$(2)'
+	install -d '$(DESTDIR)$(UNITDIR)'
 	set -e; for unit in $(1); do \
-		sed 's|=/usr/|=$(PREFIX)/|' systemd/$$unit >'$(DESTDIR)$(2)'/$$unit; \
-		chmod 644 '$(DESTDIR)$(2)'/$$unit; \
+		sed 's|=/usr/|=$(PREFIX)/|' systemd/$$unit >'$(DESTDIR)$(UNITDIR)'/$$unit; \
+		chmod 644 '$(DESTDIR)$(UNITDIR)'/$$unit; \
 	done
 endef
 
@@ -34,13 +32,13 @@ install-aet:
 	$(MAKE) -C ../tools install PREFIX='$(PREFIX)'
 	install -D ../scripts/import-layout '$(root)/bin/aet-import-layout'
 	install -D -m 644 -t '$(root)/share/man/man1' aet-import-layout.1
-	install -D -m 644 -t '$(root)/share/intel-aet' systemd/aet-group.conf monitoring/*
+	install -D -m 644 -t '$(root)/share/intel-aet' monitoring/*
 	install -t '$(root)/share/intel-aet' slurm-epilog
+	install -t '$(root)/libexec/intel-aet' retire-drop-in
 	install -D -m 644 -t '$(root)/share/doc/aet' ../Documentation/*.md
 	install -D -m 644 -t '$(root)/share/doc/aet/ABI/testing' ../Documentation/ABI/testing/*
 	install -D -m 644 sysusers.conf '$(root)/lib/sysusers.d/intel-aet.conf'
-	$(call install_units,$(AET_UNITS),$(UNITDIR))
-	$(call install_units,$(JOIN_UNITS),$(USERUNITDIR))
+	$(call install_units,$(AET_UNITS))
 
 install-dkms:
 	set -e; for file in dkms.conf $$(../scripts/module-sources); do \
@@ -50,7 +48,7 @@ install-dkms:
 	install -D -t '$(root)/libexec/intel-aet' mount-aetfs selinux-policy
 	install -D -m 644 -t '$(root)/share/selinux/packages' intel-aet.cil
 	test -e '$(config)' || install -D -m 644 intel-aet.conf '$(config)'
-	$(call install_units,$(MODULE_UNITS),$(UNITDIR))
+	$(call install_units,$(MODULE_UNITS))
 
 # The configuration stays if it was changed.
 uninstall:
@@ -58,8 +56,7 @@ uninstall:
 	rm -rf '$(source)' $(foreach dir,share/intel-aet share/doc/aet libexec/intel-aet,'$(root)/$(dir)')
 	rm -f $(foreach name,aet aet-import-layout,'$(root)/bin/$(name)' '$(root)/share/man/man1/$(name).1') \
 		'$(root)/share/bash-completion/completions/aet' '$(root)/share/selinux/packages/intel-aet.cil' \
-		'$(root)/lib/sysusers.d/intel-aet.conf' '$(DESTDIR)/run/aet-join.socket' \
-		$(foreach unit,$(JOIN_UNITS),'$(DESTDIR)$(USERUNITDIR)/$(unit)') \
+		'$(root)/lib/sysusers.d/intel-aet.conf' \
 		$(foreach unit,$(AET_UNITS) $(MODULE_UNITS),'$(DESTDIR)$(UNITDIR)/$(unit)')
 	! cmp -s intel-aet.conf '$(config)' || rm '$(config)'
 

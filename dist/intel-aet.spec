@@ -14,7 +14,7 @@ Recent Xeon processors count the energy that their cores use for each resctrl
 group.}
 
 Name:           intel-aet
-Version:        0.2.0
+Version:        0.2.1
 Release:        %{?build_number}%{!?build_number:1}%{?dist}
 Summary:        Intel Application Energy Telemetry
 License:        GPL-2.0-only AND MIT
@@ -134,7 +134,6 @@ dkms remove --all %{name}/%{version} || :
 %postun dkms
 ! %{is_booted} || systemctl daemon-reload || :
 
-# An upgrade must not begin to move the tasks of a machine that is in service.
 %post -n aet
 systemd-sysusers intel-aet.conf || :
 [ "$1" -gt 1 ] || systemctl --no-reload enable %{daemons} >/dev/null 2>&1 || :
@@ -143,11 +142,18 @@ if %{is_booted}; then
     if [ "$1" -gt 1 ]; then systemctl try-restart %{units}; else systemctl start %{daemons}; fi || :
 fi
 
+# While systemd still has the old package's units, and again once they are gone.
+%triggerun -n aet -- aet < 0.2.1
+%{_prefix}/libexec/intel-aet/retire-drop-in >/dev/null || :
+
+%triggerpostun -n aet -- aet < 0.2.1
+%{_prefix}/libexec/intel-aet/retire-drop-in || :
+
 %preun -n aet
 if [ "$1" -eq 0 ]; then
-    systemctl --no-reload disable %{units} aet-join.socket >/dev/null 2>&1 || :
+    systemctl --no-reload disable %{units} >/dev/null 2>&1 || :
     if %{is_booted}; then
-        systemctl stop %{units} aet-join-guard.service aet-join.socket || :
+        systemctl stop %{units} || :
         [ ! -d /run/aet-follow ] || aet follow --undo || :
         rm -rf /run/aet-follow
     fi
@@ -178,11 +184,11 @@ fi
 %{_bindir}/aet-import-layout
 %dir %{_prefix}/libexec/intel-aet
 %{_prefix}/libexec/intel-aet/aet-*
+%{_prefix}/libexec/intel-aet/retire-drop-in
 %{_mandir}/man1/aet*
 %{_datadir}/bash-completion/completions/aet
 %{_datadir}/intel-aet
 %{_prefix}/lib/systemd/system/aet-*
-%{_prefix}/lib/systemd/user/aet-*
 %{_prefix}/lib/sysusers.d/intel-aet.conf
 
 %files -n libaet
@@ -202,5 +208,8 @@ fi
 %{python3_sitelib}/aet
 
 %changelog
+* Tue Dec 29 2026 Intelaet maintainers <maintainers@users.noreply.intelaet.example> - 0.2.1-1
+- Remove the drop-in for services. NEWS.md has the other changes.
+
 * Tue Dec 29 2026 Intelaet maintainers <maintainers@users.noreply.intelaet.example> - 0.2.0-1
 - The module, the command with its daemons, and the library.

@@ -122,14 +122,13 @@ test_reboot()
 test_purge()
 {
 	systemctl enable --now aet-export
-	systemctl start aet-join.socket
 	apt-get purge -y intel-aet-dkms aet libaet1 libaet-dev python3-aet
 	expect "$(mounts)" "resctrl:$R" mounts
 	[ -d $R/mon_groups/kept ] || fail 'the group is gone'
 	[ ! -d /sys/module/intel_aet ] || fail 'the module is still loaded'
 	expect "$(find / /run -xdev \( -name 'aet' -o -name 'aet[-.]*' -o -name '*intel[-_]aet*' \) \
-		! -path '/run/systemd/*')" '' 'files left'
-	expect "$(getent group intel-aet)" '' 'group left'
+		! -path '/run/systemd/*')" /var/lib/intel-aet 'files left'
+	expect "$(stat -c %G /var/lib/intel-aet/history.db)" intel-aet "the history's group"
 	expect "$(systemctl list-units --no-legend '*aet*')" '' 'units left'
 	expect_no_failed_unit
 }

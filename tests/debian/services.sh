@@ -6,20 +6,7 @@
 . /test/lib.sh
 
 CONFIG=/etc/intel-aet.conf
-DROP_IN=/usr/local/share/intel-aet/aet-group.conf
 G=$R/mon_groups
-UNITS=/run/systemd/system
-WHERE='grep ^mon: /proc/self/cpu_resctrl_groups'
-
-# unit NAME SETTING...: a service with the drop-in.
-unit()
-{
-	local file="$UNITS/$1.service"
-
-	shift
-	install -D -m 644 -t "$file.d" $DROP_IN
-	printf '%s\n' '[Service]' "$@" >"$file"
-}
 
 # logged MATCH...
 logged()
@@ -39,110 +26,20 @@ none_like()
 	[ -z "$(find $G -maxdepth 1 -name "$1")" ]
 }
 
-no_follower()
+test_every_command_of_a_service_is_counted()
 {
-	[ -z "$(systemctl list-units --no-legend 'aet-join@*')" ]
-}
+	local where="sh -c 'sleep 1; grep ^mon: /proc/self/cpu_resctrl_groups >>/run/around'"
 
-test_every_command_of_a_oneshot_is_counted()
-{
-	unit twice Type=oneshot RemainAfterExit=yes User=daemon \
-		'ExecStart=/test/usr/bin/spin 1' 'ExecStart=/test/usr/bin/spin 1'
-	systemctl start twice
-	# At 4 W. The unit's CPU time includes systemd's own work before each exec.
-	expect_between "$(joules $G/twice.service)" 7.9 \
-		"$(systemctl show -P CPUUsageNSec twice | awk '{ print $1 * 4.1e-9 }')" joules
-	systemctl stop twice
-	eventually no_follower
-}
-
-test_commands_around_the_main_one_are_counted()
-{
-	local where="sh -c 'sleep 1; $WHERE >>/run/around'"
-
-	unit around 'ExecStart=sleep 600' "ExecStartPre=$where" "ExecStartPost=$where" \
-		"ExecReload=$where" "ExecStop=$where" "ExecStopPost=$where"
+	printf '%s\n' '[Service]' 'ExecStart=sleep 600' "ExecStartPre=$where" "ExecStartPost=$where" \
+		"ExecReload=$where" "ExecStop=$where" "ExecStopPost=$where" >/run/systemd/system/around.service
+	systemctl start aet-follow
+	trap 'systemctl stop aet-follow' EXIT
+	eventually is_following
 	systemctl start around
 	systemctl reload around
+	group=$(aet list -j workloads | jq -r '.workloads[] | select(.name == "around.service").group')
 	systemctl stop around
-	expect "$(uniq -c /run/around | xargs)" '5 mon:around.service'
-}
-
-test_first_release_of_the_drop_in()
-{
-	unit old Type=oneshot "ExecStart=sh -c '$WHERE >/run/old'" \
-		"ExecStart=sh -c 'sleep 1; $WHERE >>/run/old'"
-	printf '%s\n' '[Unit]' Wants=aet-join.socket 'After=aet-join.socket intel-aet.service' \
-		'[Service]' LoadCredential=aet:/run/aet-join.socket SetCredential=aet:- \
-		>$UNITS/old.service.d/aet-group.conf
-	systemctl start old
-	expect "$(xargs </run/old)" 'mon:old.service mon:old.service'
-}
-
-test_a_process_that_moves_itself_is_left_there()
-{
-	unit mover "ExecStart=aet run --steal --group chosen -- sleep 600" ExecReload=true
-	systemctl start mover
-	eventually grep -q . $G/chosen/tasks
-	systemctl reload mover
-	sleep 1
-	expect "$(cat $G/chosen/tasks)" "$(systemctl show -P MainPID mover)" tasks
-	systemctl stop mover
-}
-
-test_user_unit_runs_and_the_log_says_why_it_is_not_counted()
-{
-	systemd-sysusers --inline 'u alice 1000 - /home/alice'
-	UNITS=/home/alice/.config/systemd/user
-	unit mine Type=oneshot "ExecStart=sh -c '$WHERE >/tmp/mine'"
-	systemctl start user@1000
-	trap 'systemctl stop user@1000' EXIT
-	setpriv --reuid=1000 --regid=1000 --clear-groups env XDG_RUNTIME_DIR=/run/user/1000 \
-		systemctl --user start mine
-	expect "$(cat /tmp/mine)" mon:
-	expect_match "$(logged _UID=1000)" 'mine.service is not counted: .*root'
-}
-
-test_instances_give_back_their_rmids()
-{
-	unit job@ Type=oneshot "ExecStart=sh -c '$WHERE >>/run/jobs'"
-	for i in $(seq "$(cat /test/instances)"); do
-		systemctl start "job@$i"
-	done
-	expect "$(sort -u /run/jobs | grep -c '^mon:job@')" "$(cat /test/instances)" 'instances counted'
-	eventually none_like 'job@*'
-	eventually no_follower
-}
-
-test_transient_units_give_back_their_rmids()
-{
-	systemctl start aet-join.socket
-	systemd-run --wait -u passing -p LoadCredential=aet:/run/aet-join.socket \
-		sh -c "$WHERE >/run/passing"
-	expect "$(cat /run/passing)" mon:passing.service
-	eventually none_like passing.service
-}
-
-test_restarted_instance_is_counted()
-{
-	unit again@ Type=exec 'ExecStart=sleep 600'
-	for i in 1 2 3 4 5; do
-		systemctl reset-failed
-		systemctl restart again@1
-		sleep 0.5
-		expect "$(cat $G/again@1.service/tasks)" "$(systemctl show -P MainPID again@1)" tasks
-	done
-	systemctl stop again@1
-	eventually none_like 'again@*'
-}
-
-test_chosen_group_outlasts_its_instance()
-{
-	unit named@ Type=oneshot ExecStart=true
-	sed -i 's/=aet:/=aet.%i:/' $UNITS/named@.service.d/aet-group.conf
-	systemctl start named@shop
-	eventually no_follower
-	[ -d $G/shop ] || fail 'the group is gone'
+	expect "$(uniq -c /run/around | xargs)" "5 mon:${group##*/}"
 }
 
 # billed NAME: a workload's joules.
@@ -172,23 +69,9 @@ test_follow_names_services_and_users()
 		# systemd's own start of a command counts too, and is slow under emulation.
 		expect_between "$(billed "${name%:*}")" $((4 * ${name#*:})) $((4 * ${name#*:} + 4)) "$name"
 	done
-	unit chosen Type=oneshot "ExecStart=sh -c 'sleep 1; $WHERE >/run/chosen'"
-	systemctl start chosen
-	expect "$(cat /run/chosen)" mon:chosen.service 'a service with the drop-in'
 	expect "$(logged _SYSTEMD_UNIT=aet-follow.service)" '' "the daemon's complaints"
 	systemctl stop light aet-follow
 	none_like 'aet-w-*'
-}
-
-test_running_service_does_not_hold_aetfs()
-{
-	unit lasting Type=exec 'ExecStart=sleep 600'
-	systemctl start lasting
-	trap 'systemctl stop lasting' EXIT
-	systemctl stop intel-aet
-	eventually rmmod intel_aet
-	load
-	systemctl start intel-aet
 }
 
 # sandboxed PLACE [OPTION]...: write to resctrl as a unit that should not.

@@ -71,7 +71,6 @@ test_refusals_run_nothing()
 	expect_error 'no group /info' aet run -g /info touch /tmp/ran
 	expect_error 'group and a command' aet run touch /tmp/ran
 	expect_error 'group and a command' aet run -g web
-	expect_error 'systemd is not on standard input' aet run --for-unit
 	expect_error sudo su nobody -c 'aet run -g web touch /tmp/ran'
 	[ ! -e /tmp/ran ] || fail 'the command ran'
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "run.h"
+#include "join.h"
 
 static const char help[] =
 	"Usage: aet run --group NAME [--steal] [--] COMMAND [ARGUMENT]...\n"

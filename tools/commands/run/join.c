@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include "cli/error.h"
+#include "join.h"
 #include "lib/workload/workload.h"
-#include "run.h"
+
+/* Each round of moves finds what was forked during the one before. */
+#define MAX_ROUNDS 100
 
 /*
  * Fill in @to with the group that @name means for a thread in @from, and return whether

@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef AET_RUN_H
-#define AET_RUN_H
+#ifndef AET_RUN_JOIN_H
+#define AET_RUN_JOIN_H
 
 #include "lib/base/task.h"
 #include "lib/base/base.h"
-
-/* Each round of moves finds what was forked during the one before. */
-#define MAX_ROUNDS 100
 
 /*
  * Move thread @tid, or the caller for 0, and return whether it moved: it may be there
