@@ -355,16 +355,6 @@ describe_saved_layout()
 	grep . $SYS/events/charge/* mon_data/*PKG_00/core_energy mon_data/*PKG_00/charge
 }
 
-describe_saved_snapshot()
-{
-	export AET_MOUNT=/tmp/saved
-	mkdir -p $AET_MOUNT/info/PERF_PKG_MON
-	cp $SAVED/snapshot $AET_MOUNT/info/PERF_PKG_MON
-	awk '$1 == "event" { print $2 }' $SAVED/snapshot >$AET_MOUNT/info/PERF_PKG_MON/mon_features
-	aet export | grep '{group='
-	aet list -j groups | jq -c '.groups[] | [.path, .kind, .rmid, .own_joules, .inclusive_joules]'
-}
-
 describe_saved_configuration()
 {
 	local service=/usr/local/libexec/intel-aet/mount-aetfs
@@ -461,11 +451,6 @@ test_record()
 test_saved_layout()
 {
 	expect_facts $SAVED saved_layout
-}
-
-test_saved_snapshot()
-{
-	expect_facts $SAVED saved_snapshot
 }
 
 test_saved_configuration()

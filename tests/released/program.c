@@ -183,6 +183,36 @@ static void workload(pid_t pid)
 	free(workload);
 }
 
+static void saved_snapshot(void)
+{
+	const struct aet_group *group;
+	struct aet_snapshot *snapshot;
+	char *text = NULL;
+
+	if (getdelim(&text, &(size_t){ 0 }, '\0', stdin) < 0)
+		err(1, "standard input");
+	must(aet_snapshot_parse(text, &snapshot));
+	printf("epoch %s, at %llu and %llu\n", snapshot->epoch, snapshot->time, snapshot->realtime);
+	for (size_t g = 0; (group = aet_snapshot_group(snapshot, g)); g++) {
+		printf("%s: id %llu, parent %llu, %s, RMID %d, from %llu to %llu\n", group->path,
+		       group->id, group->parent, aet_group_kind_name(group->kind), group->rmid,
+		       group->created, group->removed);
+		for (size_t p = 0; p < snapshot->nr_packages; p++) {
+			printf("%s on package %d:", group->path, snapshot->packages[p]);
+			for (size_t e = 0; e < snapshot->nr_events; e++) {
+				struct aet_count count =
+					aet_group_count(group, snapshot->packages[p], e);
+
+				printf(" %s=%llu/%d/%#x", snapshot->events[e].name, count.value,
+				       count.known, count.flags);
+			}
+			putchar('\n');
+		}
+	}
+	aet_snapshot_free(snapshot);
+	free(text);
+}
+
 static void *next(char **at, size_t size)
 {
 	*at += size;
@@ -251,6 +281,10 @@ static void binary_snapshots(const char *file)
 
 int main(int argc, char **argv)
 {
+	if (argc == 2 && !strcmp(argv[1], "parse")) {
+		saved_snapshot();
+		return 0;
+	}
 	must(aet_open(&(struct aet_options){ .size = sizeof(struct aet_options) }, &aet));
 	if (argc == 2 && !strcmp(argv[1], "library"))
 		library();
@@ -259,7 +293,7 @@ int main(int argc, char **argv)
 	else if (argc == 3 && !strcmp(argv[1], "snapshot"))
 		binary_snapshots(argv[2]);
 	else
-		errx(2, "usage: released-program library | workload PID | snapshot FILE");
+		errx(2, "usage: released-program parse | library | workload PID | snapshot FILE");
 	aet_close(aet);
 	return 0;
 }
