@@ -26,7 +26,6 @@ BuildRequires:  make
 BuildRequires:  pkgconfig(json-c)
 BuildRequires:  pkgconfig(libmicrohttpd)
 BuildRequires:  pkgconfig(ncursesw)
-BuildRequires:  pkgconfig(smartcols)
 BuildRequires:  pkgconfig(sqlite3)
 BuildRequires:  python3-devel
 

@@ -113,6 +113,20 @@ struct aet_count {
 	bool known;
 };
 
+/* Where a count stood when it was last known. */
+struct aet_position {
+	__u64 value;
+	__u64 fallen;	/* how far it has fallen and not come back; steps are too low meanwhile */
+	unsigned int flags;
+};
+
+/*
+ * What was counted from @position to @count, with the flags of what happened in between.
+ * @position moves on. It waits for a count that is not known, so that the next step makes
+ * up for it. A count that falls and comes back with all its history is not new use.
+ */
+struct aet_count aet_count_step(struct aet_position *position, struct aet_count count);
+
 /* Sections of a program */
 
 #define AET_MAX_DEPTH		64
@@ -330,13 +344,15 @@ struct aet_workload {
 	const char *user;
 	const char *pod_namespace, *pod, *container;
 	bool shared;		/* it has also counted others below it, for lack of RMIDs */
+	/* Every attribute, those above too: a name, its value, and so on up to a NULL. */
+	const char *const *attributes;
 };
 
 /* Whether it has the name of a workload's group. Its tasks may be borrowed or taken. */
 bool aet_path_is_followed(const char *path);
 /* The workload of that group, which may be gone. -ENOENT if it has none. free() it. */
 int aet_workload_read(const char *path, struct aet_workload **workload);
-/* For whoever follows: say what the groups of that last name are for. */
+/* Say what the groups of that last name are for: by its attributes, if it has that list. */
 int aet_workload_write(const char *path, const struct aet_workload *workload);
 
 /* Meters: what some groups count, one step from each snapshot to the next */

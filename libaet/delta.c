@@ -55,19 +55,28 @@ static struct aet_count removed_delta(struct column before, struct column after)
 	return (struct aet_count){ .value = known ? sum : 0, .known = known };
 }
 
-/* The one place that knows a count's fall, and its return, from use. */
-static struct aet_count follow(__s64 step, unsigned int flags, __u64 *fallen)
+struct aet_count aet_count_step(struct aet_position *position, struct aet_count count)
 {
+	unsigned int flags = ((position->flags | count.flags) & ~LASTING_FLAGS) |
+			     (count.flags & ~position->flags);
+	__s64 step = count.value - position->value;
+
+	if (!count.known) {
+		position->flags = (position->flags & LASTING_FLAGS) | AET_HELD;
+		return (struct aet_count){ .flags = flags | AET_UNAVAILABLE };
+	}
+	position->value = count.value;
+	position->flags = count.flags;
 	if (step < 0) {
-		*fallen -= step;
+		position->fallen -= step;
 		return (struct aet_count){ .flags = flags | AET_RESTARTED };
 	}
-	if (*fallen > (__u64)step) {
+	if (position->fallen > (__u64)step) {
 		flags |= AET_RESTARTED;
-	} else if (*fallen) {
+	} else if (position->fallen) {
 		/* What is left over was used at any time since the fall. */
-		step -= *fallen;
-		*fallen = 0;
+		step -= position->fallen;
+		position->fallen = 0;
 		flags |= AET_HELD;
 	}
 	return (struct aet_count){ .value = step, .flags = flags, .known = true };
@@ -81,23 +90,24 @@ struct aet_count aet_snapshot_delta(const struct aet_snapshot *before,
 	struct column second = { after, package, aet_snapshot_find_event(after, event) };
 	const struct aet_group *earlier = aet_snapshot_find_id(before, group->id);
 	struct aet_count start = count_in(first, earlier), end = count_in(second, group);
-	unsigned int flags = ((start.flags | end.flags) & ~LASTING_FLAGS) |
-			     (end.flags & ~start.flags);
-	__s64 step = end.value - start.value;
+	struct aet_position position = { start.value, *fallen, start.flags };
+	struct aet_count step;
 
 	if (strcmp(before->epoch, after->epoch))
-		return (struct aet_count){ .flags = flags | AET_UNAVAILABLE };
-	if (group->id == AET_REMOVED_ID)
+		end.known = false;
+	else if (group->id == AET_REMOVED_ID)
 		return removed_delta(first, second);
 	/* A new group's totals start at zero; its raw counters start anywhere. */
-	if (!end.known || (!start.known && (after->totals ? !!earlier : !earlier)))
-		return (struct aet_count){ .flags = flags | AET_UNAVAILABLE };
+	if (!start.known && (after->totals ? !!earlier : !earlier))
+		end.known = false;
 	/* Most likely the RMID had never run, and stood at zero. But we cannot be sure. */
-	if (!start.known && !after->totals)
-		flags |= AET_HELD;
+	if (!start.known && !after->totals && end.known)
+		position.flags |= AET_HELD;
 	/* A walk reads a parent a moment after its children, so its own count wavers. */
-	if (step < 0 && !after->totals && group->kind == AET_GROUP_CONTROL &&
+	if (end.value < start.value && !after->totals && group->kind == AET_GROUP_CONTROL &&
 	    inclusive_count(second, group->id) >= inclusive_count(first, group->id))
-		step = 0;
-	return follow(step, flags, fallen);
+		end.value = start.value;
+	step = aet_count_step(&position, end);
+	*fallen = position.fallen;
+	return step;
 }

@@ -36,17 +36,21 @@ bool aet_path_is_followed(const char *path)
 	       aet_path_is_monitor(path);
 }
 
-static void parse(struct aet_workload *workload, char *text)
+static void parse(struct aet_workload *workload, const char **pairs, char *text)
 {
+	workload->attributes = pairs;
 	while (text) {
 		char *value = strsep(&text, "\n"), *key = strsep(&value, "\t");
 
+		if (!value)
+			continue;
+		aet_unescape(value);
+		*pairs++ = key;
+		*pairs++ = value;
 		workload->shared |= !strcmp(key, "shared");
-		for (size_t i = 0; value && i < ARRAY_SIZE(fields); i++) {
-			if (strcmp(key, fields[i].key))
-				continue;
-			aet_unescape(value);
-			*field(workload, i) = value;
+		for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+			if (!strcmp(key, fields[i].key))
+				*field(workload, i) = value;
 		}
 	}
 }
@@ -55,6 +59,8 @@ int aet_workload_read(const char *path, struct aet_workload **result)
 {
 	char *text __free(malloc) = NULL;
 	struct aet_workload *workload;
+	size_t nr_words = 1;
+	const char **pairs;
 
 	*result = NULL;
 	if (!aet_path_is_followed(path))
@@ -62,13 +68,16 @@ int aet_workload_read(const char *path, struct aet_workload **result)
 	text = read_file(AET_WORKLOAD_DIR "/%s", basename(path));
 	if (!text)
 		return fail(errno, "cannot read what %s is for: %m; run 'aet doctor'", path);
-	workload = calloc(1, sizeof(*workload) + strlen(text) + 1);
+	for (const char *tab = text; (tab = strchr(tab, '\t')); tab++)
+		nr_words += 2;
+	workload = calloc(1, sizeof(*workload) + nr_words * sizeof(*pairs) + strlen(text) + 1);
 	if (!workload)
 		return no_memory();
 	workload->size = sizeof(*workload);
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
 		*field(workload, i) = "";
-	parse(workload, strcpy((char *)(workload + 1), text));
+	pairs = (const char **)(workload + 1);
+	parse(workload, pairs, strcpy((char *)(pairs + nr_words), text));
 	*result = workload;
 	return 0;
 }
@@ -76,19 +85,25 @@ int aet_workload_read(const char *path, struct aet_workload **result)
 /* To be freed; NULL for lack of memory. */
 static char *format(const struct aet_workload *workload)
 {
+	const char *own[2 * ARRAY_SIZE(fields) + 1] = {}, *const *pairs = own;
 	size_t size = sizeof(SHARED_LINE);
 	char *text, *end;
 
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
-		size += strlen(fields[i].key) + AET_ESCAPED_SIZE(strlen(*field(workload, i))) + 1;
+	if (workload->size > offsetof(struct aet_workload, attributes) && workload->attributes)
+		pairs = workload->attributes;
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		own[2 * i] = fields[i].key;
+		own[2 * i + 1] = *field(workload, i);
+	}
+	for (size_t i = 0; pairs[i]; i++)
+		size += AET_ESCAPED_SIZE(strlen(pairs[i]));
 	text = malloc(size);
 	if (!text)
 		return NULL;
 	end = stpcpy(text, workload->shared ? SHARED_LINE : "");
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
-		end = stpcpy(stpcpy(end, fields[i].key), "\t");
-		aet_escape(end, *field(workload, i));
-		end = stpcpy(strchr(end, '\0'), "\n");
+	for (size_t i = 0; pairs[i]; i++) {
+		aet_escape(end, pairs[i]);
+		end = stpcpy(strchr(end, '\0'), i % 2 ? "\n" : "\t");
 	}
 	return text;
 }

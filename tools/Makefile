@@ -9,7 +9,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 # Each program is linked with those that it calls.
-LIBRARIES := smartcols json-c ncursesw libmicrohttpd sqlite3
+LIBRARIES := json-c ncursesw libmicrohttpd sqlite3
 FOLDERS := $(patsubst %/,%,$(wildcard commands/*/ daemons/*/))
 PROGRAMS := $(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS)))
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(addsuffix /*.c,$(1))))
@@ -17,7 +17,8 @@ OBJECTS := $(call objects,. cli lib/* $(FOLDERS)) \
 	$(patsubst ../%.c,$(O)/%.o,$(wildcard ../common/*.c))
 ARCHIVES := $(O)/parts.a $(O)/libaet/libaet.a
 
-AET_CFLAGS := -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -iquote . -iquote .. -I$(O)/include \
+AET_CFLAGS := -std=gnu11 -Wall -Wextra -Wno-missing-field-initializers -D_GNU_SOURCE \
+	-iquote . -iquote .. -I$(O)/include \
 	$(filter -I%,$(shell $(PKG_CONFIG) --silence-errors --cflags $(LIBRARIES)))
 
 define compile

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The rows of aet top. */
-#include "commands/top/board.h"
+#include "commands/top/view.h"
 #include "unit.h"
 
 #define JOULE 262144
@@ -14,11 +14,14 @@ static void tick(struct board *board, int root, const char *removed, const char 
 	char *text __free(malloc) =
 		xasprintf(HEAD(0) "1 - control 0 5 - 0 - / %d\n0 - removed - 5 - 0 - - %d\n%s",
 			  root * JOULE, folded * JOULE, a < 0 ? "" : row);
-	struct aet_snapshot *snapshot = parse(text);
+	struct accounts accounts = accounts_of(parse(text));
+	struct mark mark = { .boot = "boot", .uptime = board->mark.uptime + NSEC_PER_SEC };
+	struct step step __free(step) = step_between(&board->mark, &mark, &accounts);
 
-	snapshot->time = (board->last ? board->last->time : 0) + NSEC_PER_SEC;
+	free_mark(&board->mark);
+	board->mark = mark;
 	board->topology.count = 1;
-	board_update(board, snapshot);
+	board_update(board, &step, &accounts);
 }
 
 static void assert_rows(const struct board *board, const char *expected)

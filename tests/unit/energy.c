@@ -60,15 +60,15 @@ static struct mark mark_of(const struct machine *machine, int dies)
 
 	for (int die = 0; die < dies; die++)
 		mark_add(&mark, (struct counter){
-			COUNTER_PACKAGE, 0, die, machine->dies[die] % RANGE, RANGE
+			COUNTER_PACKAGE, 0, die, { .value = machine->dies[die] % RANGE }, RANGE
 		});
-	mark_add(&mark, (struct counter){ COUNTER_DRAM, 0, 0, machine->dram % RANGE, RANGE });
-	mark_add(&mark, (struct counter){ COUNTER_TIME, 0, 0, machine->ticks, 0 });
-	mark_add(&mark, (struct counter){ COUNTER_IDLE_TIME, 0, 0, machine->idle_ticks, 0 });
+	mark_add(&mark, (struct counter){ COUNTER_DRAM, 0, 0, { .value = machine->dram % RANGE }, RANGE });
+	mark_add(&mark, (struct counter){ COUNTER_TIME, 0, 0, { .value = machine->ticks }, 0 });
+	mark_add(&mark, (struct counter){ COUNTER_IDLE_TIME, 0, 0, { .value = machine->idle_ticks }, 0 });
 	for (int id = 1; id < GROUPS; id++) {
 		if (lrand48() % 4)
 			mark_add(&mark, (struct counter){
-				COUNTER_TRAFFIC, 0, id, machine->bytes[id], 0
+				COUNTER_TRAFFIC, 0, id, { .value = machine->bytes[id] }, 0
 			});
 	}
 	return mark;
@@ -78,15 +78,15 @@ static struct mark mark_of(const struct machine *machine, int dies)
 static bool add_step(struct energy *sum, struct mark *mark, const struct machine *machine, int dies,
 		     bool available)
 {
-	struct aet_snapshot *snapshot __free(snapshot) = snapshot_of(machine, available);
+	struct accounts accounts __free(accounts) = accounts_of(snapshot_of(machine, available));
 	struct mark after = mark_of(machine, dies);
-	struct step step __free(step) = step_between(mark, &after, snapshot);
+	struct step step __free(step) = step_between(mark, &after, &accounts);
 
 	energy_add(sum, step.idle);
-	for (size_t i = 0; i < snapshot->nr_groups; i++) {
+	for (size_t i = 0; i < accounts.count; i++) {
 		/* A negative one would be vast. */
-		assert_true(energy_total(step.portions[i].energy) < RANGE);
-		energy_add(sum, step.portions[i].energy);
+		assert_true(energy_total(step.rows[i].energy) < RANGE);
+		energy_add(sum, step.rows[i].energy);
 	}
 	free_mark(mark);
 	*mark = after;
@@ -176,15 +176,15 @@ static void linuxs_own_driver_is_counted_from_the_first_sample(void **state)
 	struct mark mark __free(mark) = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(joules); i++) {
-		struct aet_snapshot *snapshot __free(snapshot) = NULL;
+		struct accounts accounts __free(accounts) = {};
 		struct mark after = mark_of(&machine, 0);
 		struct step step __free(step) = {};
 
 		machine.cores[2] = joules[i] << 18;
-		snapshot = snapshot_of(&machine, true);
-		snapshot->totals = false;
-		step = step_between(&mark, &after, snapshot);
-		assert_int_equal(step.portions[2].energy.core, steps[i] * MICRO);
+		accounts = accounts_of(snapshot_of(&machine, true));
+		accounts.snapshot->totals = false;
+		step = step_between(&mark, &after, &accounts);
+		assert_int_equal(step.rows[2].energy.core, steps[i] * MICRO);
 		free_mark(&mark);
 		mark = after;
 	}

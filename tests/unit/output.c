@@ -3,7 +3,7 @@
 #include <locale.h>
 #include <wchar.h>
 
-#include "lib/table/output.h"
+#include "lib/base/format.h"
 #include "unit.h"
 
 static void names_stay_text(void **state)

@@ -7,7 +7,7 @@
 
 #include "cli/command.h"
 #include "doctor.h"
-#include "lib/table/output.h"
+#include "lib/table/table.h"
 
 /* With fewer RMIDs than this percentage left, the next few groups may get none. */
 #define FEW_RMIDS_PERCENT 10

@@ -3,44 +3,38 @@
 #include <string.h>
 
 #include "doctor.h"
-#include "lib/workload/workload.h"
+#include "lib/energy/energy.h"
+#include "lib/workload/locks.h"
 
 #define CHECK		"following"
 #define WATCH_NS	(200 * NSEC_PER_MSEC)
 
 enum share { NAMED, SHARED, KERNEL, IDLE, OTHER, NR_SHARES };
 
-static enum share share_of(const struct aet_group *group)
+static enum share share_of(const struct accounts *accounts, const struct account *account)
 {
-	struct aet_workload *workload __free(malloc) = workload_of(group, true);
+	struct workload workload __free(workload) = account_workload(accounts, account);
 
-	if (workload->shared)
+	if (workload.flags & AET_SHARED)
 		return SHARED;
-	if (group->id == AET_ROOT_ID)
+	if (account->id == AET_ROOT_ID)
 		return IDLE;
-	if (strcmp(workload->kind, "system") || group->id == AET_REMOVED_ID)
+	if (!workload_is(&workload, "system") || account->id == AET_REMOVED_ID)
 		return NAMED;
-	return *workload->cgroup ? OTHER : KERNEL;
+	return *workload_get(&workload, ATTR_CGROUP) ? OTHER : KERNEL;
 }
 
-static void report_shares(const struct aet_snapshot *before, const struct aet_snapshot *after)
+static void report_shares(const struct step *step)
 {
 	double counts[NR_SHARES] = {}, percent = 0;
-	const struct aet_group *group;
 	size_t nr_shared = 0;
 
-	for (size_t i = 0; (group = aet_snapshot_group(after, i)); i++) {
-		enum share share = share_of(group);
+	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
+		enum share share = share_of(step->accounts, row->account);
 
-		nr_shared += group->exists && share == SHARED;
-		for (size_t p = 0; (group->exists || !group->id) && p < after->nr_packages; p++) {
-			__u64 fallen = 0;
-			__u64 step = aet_snapshot_delta(before, after, group, after->packages[p],
-							AET_ENERGY_EVENT, &fallen).value;
-
-			counts[share] += step;
-			percent += step / 100.0;
-		}
+		nr_shared += row->account->exists && share == SHARED;
+		counts[share] += row->energy.core;
+		percent += row->energy.core / 100.0;
 	}
 	percent = percent ?: 1;
 	verdict(GOOD, CHECK,
@@ -53,17 +47,32 @@ static void report_shares(const struct aet_snapshot *before, const struct aet_sn
 			"free RMIDs with 'aet remove --empty', or lower --reserve");
 }
 
+static void watch(const struct aet *aet)
+{
+	struct mark mark __free(mark) = {};
+
+	for (int look = 0; look < 2; look++) {
+		struct accounts accounts __free(accounts) = {};
+		struct step step __free(step) = {};
+
+		if (accounts_read(aet, true, &accounts)) {
+			verdict_of_failure(FAIL, CHECK);
+			return;
+		}
+		step = step_take(aet, &mark, &accounts, false);
+		if (step.continues)
+			report_shares(&step);
+		else
+			sleep_ns(WATCH_NS);
+	}
+}
+
 void check_following(const struct aet *aet, const struct aet_snapshot *snapshot)
 {
-	struct aet_snapshot *after __free(snapshot) = NULL;
 	const struct aet_group *group;
 
 	if (follow_is_running()) {
-		sleep_ns(WATCH_NS);
-		if (aet_snapshot_read(aet, &after))
-			verdict_of_failure(FAIL, CHECK);
-		else
-			report_shares(snapshot, after);
+		watch(aet);
 		return;
 	}
 	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {

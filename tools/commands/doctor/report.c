@@ -136,7 +136,7 @@ static void print_power(FILE *out, const struct aet *aet)
 
 		if (then && now->range)
 			fprintf(out, "package %d, %s: %.6f J\n", now->package, names[now->kind],
-				(now->value + now->range - then->value) % now->range / 1e6);
+				(now->at.value + now->range - then->at.value) % now->range / 1e6);
 	}
 	if (!last.nr_counters)
 		fprintf(out, "(%s)\n", zones_explain_absence());

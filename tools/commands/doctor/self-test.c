@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "doctor.h"
-#include "lib/table/output.h"
+#include "lib/table/table.h"
 
 #define CHECK		"self-test"
 #define SPIN_NS		(100 * NSEC_PER_MSEC)

@@ -2,20 +2,20 @@
 /* The events, with their meanings or the reasons for their absence. */
 #include <string.h>
 
-#include "list.h"
+#include "listing.h"
 
 enum { NAME, UNIT, MEANING, DESCRIPTION, ABSENT, NR_COLUMNS };
 
-static const struct column columns[NR_COLUMNS] = {
-	[NAME] = { "name", "EVENT", CELL_TEXT, COLUMN_BOTH, "as -e takes it" },
-	[UNIT] = { "unit", "UNIT", CELL_TEXT, COLUMN_BOTH, "of its counts" },
-	[MEANING] = { "meaning", "MEANING", CELL_TEXT, COLUMN_DEFAULT, "one of the next two" },
-	[DESCRIPTION] = { "description", "DESCRIPTION", CELL_TEXT, COLUMN_JSON, "what it counts" },
-	[ABSENT] = { "absent", "ABSENT", CELL_TEXT, COLUMN_JSON, "why it is not counted here" },
+static struct column columns[NR_COLUMNS] = {
+	[NAME] = { "name", "EVENT", COLUMN_TEXT, IN_ALL, "as -e takes it" },
+	[UNIT] = { "unit", "UNIT", COLUMN_TEXT, IN_ALL, "of its counts" },
+	[MEANING] = { "meaning", "MEANING", COLUMN_TEXT, IN_TEXT, "one of the next two" },
+	[DESCRIPTION] = { "description", "DESCRIPTION", COLUMN_TEXT, IN_DATA, "what it counts" },
+	[ABSENT] = { "absent", "ABSENT", COLUMN_TEXT, IN_DATA, "why it is not counted here" },
 };
 
 /* @absence is NULL for an event that is counted. */
-static void list_event(struct sheet *sheet, const struct aet_event *event, const char *absence)
+static void list_event(struct table *table, const struct aet_event *event, const char *absence)
 {
 	char *reason __free(malloc) = absence ? xasprintf("Absent: %s", absence) : NULL;
 	char description[DESCRIPTION_SIZE];
@@ -26,7 +26,7 @@ static void list_event(struct sheet *sheet, const struct aet_event *event, const
 	};
 
 	aet_event_describe(event->name, description, sizeof(description));
-	sheet_add_row(sheet, cells, absence);
+	table_add_row(table, cells, absence ? LOOK_DIM : LOOK_PLAIN);
 }
 
 /* The first built-in event of that name, in the layout with that @guid unless it is NULL. */
@@ -60,13 +60,13 @@ static char *explain_absence(const struct aet_regions *regions, const char *even
 					"Linux's own driver does not offer it here");
 }
 
-static void list_events(const struct listing *listing, struct sheet *sheet)
+static void fill(const struct listing *listing, struct table *table)
 {
 	const struct aet_snapshot *snapshot = listing->snapshot;
 	const struct aet_event *known;
 
 	for (size_t i = 0; i < snapshot->nr_events; i++)
-		list_event(sheet, &snapshot->events[i], NULL);
+		list_event(table, &snapshot->events[i], NULL);
 	for (size_t i = 0; (known = aet_event_known(i, NULL)); i++) {
 		char *absence __free(malloc) = NULL;
 
@@ -74,8 +74,11 @@ static void list_events(const struct listing *listing, struct sheet *sheet)
 		    known != find_known(known->name, NULL))
 			continue;
 		absence = explain_absence(snapshot->regions, known->name);
-		list_event(sheet, known, absence);
+		list_event(table, known, absence);
 	}
 }
 
-const struct table event_table = { "events", columns, NR_COLUMNS, list_events };
+struct subject list_events(void)
+{
+	return (struct subject){ "events", columns, NR_COLUMNS, fill };
+}

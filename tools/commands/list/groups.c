@@ -4,42 +4,30 @@
 #include <math.h>
 #include <string.h>
 
-#include "list.h"
+#include "listing.h"
 
 enum { PATH, KIND, RMID, TASKS, OWN, INCLUSIVE, FLAGS, CPUS, WORKLOAD, NR_COLUMNS };
 
-static const struct column columns[NR_COLUMNS] = {
-	[PATH] = { "path", "GROUP", CELL_TEXT, COLUMN_BOTH, "from resctrl's root" },
-	[KIND] = { "kind", "KIND", CELL_TEXT, COLUMN_BOTH, "control or monitor" },
-	[RMID] = { "rmid", "RMID", CELL_NUMBER, COLUMN_BOTH, "as perf and sysfs take it" },
-	[TASKS] = { "tasks", "TASKS", CELL_NUMBER, COLUMN_BOTH, "its own threads" },
-	[OWN] = { "own_joules", "OWN J", CELL_JOULES, COLUMN_BOTH, "without its monitor groups" },
-	[INCLUSIVE] = { "inclusive_joules", "INCLUSIVE J", CELL_JOULES, COLUMN_BOTH, "with them" },
-	[FLAGS] = { "flags", "FLAGS", CELL_FLAGS, COLUMN_BOTH, "reasons to doubt its counts" },
-	[CPUS] = { "cpus", "CPUS", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON, "that count for it" },
-	[WORKLOAD] = { "workload", "WORKLOAD", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON,
+static struct column columns[NR_COLUMNS] = {
+	[PATH] = { "path", "GROUP", COLUMN_TEXT, IN_ALL, "from resctrl's root" },
+	[KIND] = { "kind", "KIND", COLUMN_TEXT, IN_ALL, "control or monitor" },
+	[RMID] = { "rmid", "RMID", COLUMN_COUNT, IN_ALL, "as perf and sysfs take it" },
+	[TASKS] = { "tasks", "TASKS", COLUMN_COUNT, IN_ALL, "its own threads" },
+	[OWN] = JOULES_COLUMN("own_joules", "OWN J", "without its monitor groups"),
+	[INCLUSIVE] = JOULES_COLUMN("inclusive_joules", "INCLUSIVE J", "with them"),
+	[FLAGS] = { "flags", "FLAGS", COLUMN_FLAGS, IN_ALL, "reasons to doubt its counts" },
+	[CPUS] = { "cpus", "CPUS", COLUMN_TEXT, IF_USED | IN_DATA, "that count for it" },
+	[WORKLOAD] = { "workload", "WORKLOAD", COLUMN_TEXT, IF_USED | IN_DATA,
 		       "that aet follow made it for" },
 };
 
-static void add_joules(struct cell *sum, double joules)
-{
-	sum->number = (isnan(sum->number) ? 0 : sum->number) + joules;
-}
-
-void listing_add_energy(const struct listing *listing, const struct aet_group *group,
-			struct cell *sum)
+static void add_own(const struct listing *listing, const struct aet_group *group, struct cell *sum)
 {
 	int event = aet_snapshot_find_event(listing->snapshot, AET_ENERGY_EVENT);
 
-	for (size_t i = 0; i < listing->topology.count; i++) {
-		struct aet_count count =
-			aet_group_count(group, listing->topology.packages[i].id, event);
-
-		sum->flags |= count.flags | (count.known ? 0 : AET_UNAVAILABLE);
-		if (count.known)
-			add_joules(sum, aet_event_value(&listing->snapshot->events[event],
-							count.value));
-	}
+	for (size_t i = 0; i < listing->topology.count; i++)
+		cell_add_count(sum, listing->snapshot, event,
+			       aet_group_count(group, listing->topology.packages[i].id, event));
 }
 
 /* Where there are no totals to read, the rows serve. */
@@ -50,7 +38,7 @@ static struct cell add_rows(const struct listing *listing, const struct aet_grou
 
 	for (size_t i = 0; (other = aet_snapshot_group(listing->snapshot, i)); i++) {
 		if (other == group || other->parent == group->id)
-			listing_add_energy(listing, other, &sum);
+			add_own(listing, other, &sum);
 	}
 	return sum;
 }
@@ -71,12 +59,12 @@ static struct cell inclusive_energy(const struct listing *listing, const struct 
 		if (err)
 			sum.flags = AET_UNAVAILABLE;
 		else
-			add_joules(&sum, joules);
+			cell_add(&sum, joules);
 	}
 	return sum;
 }
 
-static void list_group(const struct listing *listing, struct sheet *sheet,
+static void list_group(const struct listing *listing, struct table *table,
 		       const struct aet_group *group)
 {
 	struct cell cells[NR_COLUMNS] = {
@@ -96,11 +84,11 @@ static void list_group(const struct listing *listing, struct sheet *sheet,
 	cells[TASKS].number = nr_tasks < 0 ? NAN : nr_tasks;
 	if (!aet_group_cpus(listing->aet, group->path, &cpus) && *cpus)
 		cells[CPUS].text = cpus;
-	listing_add_energy(listing, group, &cells[OWN]);
+	add_own(listing, group, &cells[OWN]);
 	cells[INCLUSIVE] = group->kind == AET_GROUP_MONITOR ? cells[OWN] :
 							      inclusive_energy(listing, group);
 	cells[FLAGS].flags = cells[OWN].flags;
-	sheet_add_row(sheet, cells, false);
+	table_add_row(table, cells, LOOK_PLAIN);
 }
 
 /* Each control group, and then its monitor groups. */
@@ -114,7 +102,7 @@ static int compare_groups(const void *left, const void *right)
 	return strverscmp(above_a, above_b) ?: strverscmp((*a)->path, (*b)->path);
 }
 
-static void list_groups(const struct listing *listing, struct sheet *sheet)
+static void fill(const struct listing *listing, struct table *table)
 {
 	const struct aet_group **sorted __free(malloc) =
 		xcalloc(listing->snapshot->nr_groups, sizeof(*sorted));
@@ -127,7 +115,10 @@ static void list_groups(const struct listing *listing, struct sheet *sheet)
 	}
 	qsort(sorted, count, sizeof(*sorted), compare_groups);
 	for (size_t i = 0; i < count; i++)
-		list_group(listing, sheet, sorted[i]);
+		list_group(listing, table, sorted[i]);
 }
 
-const struct table group_table = { "groups", columns, NR_COLUMNS, list_groups };
+struct subject list_groups(void)
+{
+	return (struct subject){ "groups", columns, NR_COLUMNS, fill };
+}

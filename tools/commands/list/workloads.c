@@ -1,86 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The groups as workloads, by kind and name. */
-#include <math.h>
-#include <string.h>
-
+/* The accounts, by kind and name. */
 #include "cli/error.h"
-#include "lib/workload/workload.h"
-#include "list.h"
+#include "lib/workload/accounts.h"
+#include "listing.h"
 
-enum { KIND, NAME, JOULES, FLAGS, USER, NAMESPACE, POD, CONTAINER, CGROUP, GROUP, NR_COLUMNS };
+/* The attributes' columns come first. */
+enum { JOULES = NR_ATTRIBUTES, FLAGS, GROUP, NR_COLUMNS };
 
-static const struct column columns[NR_COLUMNS] = {
-	[KIND] = { "kind", "KIND", CELL_TEXT, COLUMN_BOTH, "such as service or container" },
-	[NAME] = { "name", "WORKLOAD", CELL_TEXT, COLUMN_BOTH, "as --workload takes it" },
-	[JOULES] = { "joules", "JOULES", CELL_JOULES, COLUMN_BOTH, "with what it has lent" },
-	[FLAGS] = { "flags", "FLAGS", CELL_FLAGS, COLUMN_BOTH, "reasons to doubt its counts" },
-	[USER] = { "user", "USER", CELL_TEXT, COLUMN_SPARSE | COLUMN_JSON, "whose it is" },
-	[NAMESPACE] = { "namespace", "NAMESPACE", CELL_TEXT, COLUMN_JSON, "in Kubernetes" },
-	[POD] = { "pod", "POD", CELL_TEXT, COLUMN_JSON, "likewise" },
-	[CONTAINER] = { "container", "CONTAINER", CELL_TEXT, COLUMN_JSON, "its runtime's name" },
-	[CGROUP] = { "cgroup", "CGROUP", CELL_TEXT, COLUMN_JSON, "as in /proc/PID/cgroup" },
-	[GROUP] = { "group", "GROUP", CELL_TEXT, COLUMN_JSON, "in resctrl" },
+static struct column columns[NR_COLUMNS] = {
+	[JOULES] = JOULES_COLUMN("joules", NULL, "since it started, with what it has lent"),
+	[FLAGS] = { "flags", NULL, COLUMN_FLAGS, IN_ALL, "reasons to doubt its counts" },
+	[GROUP] = { "group", NULL, COLUMN_TEXT, IN_DATA, "in resctrl" },
 };
 
 struct entry {
-	const struct aet_group *group;
-	struct aet_workload *workload;
+	const struct account *account;
+	struct workload workload;
 };
 
-static const char *if_any(const char *text)
+static void add_row(const struct listing *listing, const struct accounts *accounts,
+		    struct table *table, const struct entry *entry)
 {
-	return *text ? text : NULL;
-}
-
-static void list_workload(const struct listing *listing, struct sheet *sheet, struct entry entry)
-{
-	const struct aet_workload *workload = entry.workload;
 	struct cell cells[NR_COLUMNS] = {
-		[KIND].text = workload->kind,
-		[NAME].text = workload->name,
-		[JOULES].number = NAN,
-		[USER].text = if_any(workload->user),
-		[NAMESPACE].text = if_any(workload->pod_namespace),
-		[POD].text = if_any(workload->pod),
-		[CONTAINER].text = if_any(workload->container),
-		[CGROUP].text = if_any(workload->cgroup),
-		[GROUP].text = entry.group->path,
+		[JOULES].number = NAN, [GROUP].text = entry->account->group->path
 	};
 
-	listing_add_energy(listing, entry.group, &cells[JOULES]);
-	cells[FLAGS].flags = cells[JOULES].flags | (workload->shared ? AET_SHARED : 0);
-	sheet_add_row(sheet, cells, !entry.group->exists);
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		cells[i].text = *workload_get(&entry->workload, i) ? entry->workload.values[i] : NULL;
+	for (size_t i = 0; i < listing->topology.count; i++)
+		cell_add_count(&cells[JOULES], accounts->snapshot, accounts->event,
+			       account_count(accounts, entry->account,
+					     listing->topology.packages[i].id));
+	cells[FLAGS].flags = cells[JOULES].flags | entry->workload.flags;
+	table_add_row(table, cells, entry->account->exists ? LOOK_PLAIN : LOOK_DIM);
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct workload *a = &((const struct entry *)left)->workload;
+	const struct workload *b = &((const struct entry *)right)->workload;
 
-	return strcmp(a->workload->kind, b->workload->kind) ?:
-	       strverscmp(a->workload->name, b->workload->name);
+	return strcmp(workload_get(a, ATTR_KIND), workload_get(b, ATTR_KIND)) ?:
+	       strverscmp(workload_get(a, ATTR_NAME), workload_get(b, ATTR_NAME));
 }
 
 /* Those that have ended lately too, so that the rows add up to the machine. */
-static void list_workloads(const struct listing *shared, struct sheet *sheet)
+static void fill(const struct listing *listing, struct table *table)
 {
-	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct accounts accounts __free(accounts) = {};
 	struct entry *entries __free(malloc) = NULL;
-	bool following = follow_is_running();
-	struct listing listing = *shared;
 
-	must(aet_snapshot_read(listing.aet, &snapshot));
-	aet_snapshot_bill_lenders(snapshot);
-	listing.snapshot = snapshot;
-	entries = xcalloc(snapshot->nr_groups, sizeof(*entries));
-	for (size_t i = 0; i < snapshot->nr_groups; i++) {
-		entries[i].group = aet_snapshot_group(snapshot, i);
-		entries[i].workload = workload_of(entries[i].group, following);
+	must(accounts_read(listing->aet, true, &accounts));
+	entries = xcalloc(accounts.count, sizeof(*entries));
+	for (size_t i = 0; i < accounts.count; i++) {
+		entries[i].account = &accounts.all[i];
+		entries[i].workload = account_workload(&accounts, &accounts.all[i]);
 	}
-	qsort(entries, snapshot->nr_groups, sizeof(*entries), compare_entries);
-	for (size_t i = 0; i < snapshot->nr_groups; i++) {
-		list_workload(&listing, sheet, entries[i]);
-		free(entries[i].workload);
+	qsort(entries, accounts.count, sizeof(*entries), compare_entries);
+	for (size_t i = 0; i < accounts.count; i++) {
+		add_row(listing, &accounts, table, &entries[i]);
+		free_workload(&entries[i].workload);
 	}
 }
 
-const struct table workload_table = { "workloads", columns, NR_COLUMNS, list_workloads };
+struct subject list_workloads(void)
+{
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		columns[i] = attribute_column(i, i <= ATTR_NAME ? IN_ALL : IN_DATA);
+	return (struct subject){ "workloads", columns, NR_COLUMNS, fill };
+}

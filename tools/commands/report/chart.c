@@ -3,7 +3,9 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "bill.h"
+#include "chart.h"
+#include "lib/bill/figures.h"
+#include "lib/table/html.h"
 
 #define NAMED		7
 #define MAX_BARS	200
@@ -87,11 +89,11 @@ static const char *band_name(const struct chart *chart, size_t band)
 /* The height of the tallest bar, rounded up to a number of steps that are round in its unit. */
 static double put_scale(const struct chart *chart, FILE *out)
 {
-	struct bill_column columns[MAX_COLUMNS];
+	struct figure figures[MAX_FIGURES];
 	double tallest = 1, step;
 	int steps;
 
-	bill_columns(chart->bill, false, columns);
+	bill_figures(chart->bill, false, figures);
 	for (size_t i = 0; i < chart->nr_bars; i++) {
 		double height = 0;
 
@@ -99,7 +101,7 @@ static double put_scale(const struct chart *chart, FILE *out)
 			height += chart->bars[i].bands[band];
 		tallest = fmax(tallest, height);
 	}
-	tallest *= columns->factor;
+	tallest *= figures->factor;
 	step = pow(10, floor(log10(tallest)));
 	step /= tallest < 2 * step ? 5 : tallest < 4 * step ? 2 : 1;
 	steps = ceil(tallest / step);
@@ -108,9 +110,9 @@ static double put_scale(const struct chart *chart, FILE *out)
 
 		fprintf(out, "<line x1=%d x2=%d y1=%d y2=%d />", LEFT, WIDTH, y, y);
 		fprintf(out, "<text x=%d y=%d text-anchor=end>%.10g %s</text>\n", LEFT - 6, y + 4,
-			i * step, columns->unit);
+			i * step, figures->column.unit);
 	}
-	return steps * step / columns->factor;
+	return steps * step / figures->factor;
 }
 
 static void put_bar(const struct chart *chart, size_t index, double tallest, FILE *out)

@@ -6,9 +6,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "bill.h"
 #include "cli/command.h"
-#include "lib/table/csv.h"
+#include "cli/style.h"
+#include "formats.h"
 
 #define MAX_RATE	1e9
 #define MAX_PUE		10
@@ -39,27 +39,21 @@ static const char help[] =
 	"      --pue FACTOR        add the facility's overhead, such as 1.4\n"
 	"\n"
 	"Output:\n"
-	"      --csv               CSV, with the names of its fields\n"
-	"  -x, --field-separator SEP\n"
-	"                          the same, with another separator\n"
-	"  -j, --json              JSON\n"
+	STYLE_HELP
 	"      --html              a page with a chart\n"
 	"      --history FILE      in place of " HISTORY_FILE "\n"
 	"  -h, --help\n";
 
 enum {
-	OPT_SPREAD_IDLE = 256, OPT_UNIT, OPT_PRICE, OPT_CARBON, OPT_PUE, OPT_CSV, OPT_HTML,
-	OPT_HISTORY, OPT_FILTER,	/* and one for each further kind of filter */
+	OPT_SPREAD_IDLE = 256, OPT_UNIT, OPT_PRICE, OPT_CARBON, OPT_PUE, OPT_HTML, OPT_HISTORY,
+	OPT_FILTER,	/* and one for each further filter */
 };
 
-static const struct option long_options[] = {
+static const struct option fixed_options[] = {
 	{ "since", required_argument, NULL, 'S' },
 	{ "until", required_argument, NULL, 'U' },
 	{ "month", required_argument, NULL, 'm' },
-	{ "filter", required_argument, NULL, OPT_FILTER + FILTER_WORKLOAD },
-	{ "kind", required_argument, NULL, OPT_FILTER + FILTER_KIND },
-	{ "user", required_argument, NULL, OPT_FILTER + FILTER_USER },
-	{ "namespace", required_argument, NULL, OPT_FILTER + FILTER_NAMESPACE },
+	{ "filter", required_argument, NULL, 'f' },
 	{ "job", required_argument, NULL, OPT_FILTER + FILTER_JOB },
 	{ "by", required_argument, NULL, 'b' },
 	{ "top", required_argument, NULL, 'n' },
@@ -68,40 +62,26 @@ static const struct option long_options[] = {
 	{ "price", required_argument, NULL, OPT_PRICE },
 	{ "carbon", required_argument, NULL, OPT_CARBON },
 	{ "pue", required_argument, NULL, OPT_PUE },
-	{ "csv", no_argument, NULL, OPT_CSV },
-	{ "field-separator", required_argument, NULL, 'x' },
-	{ "json", no_argument, NULL, 'j' },
+	STYLE_OPTIONS,
 	{ "html", no_argument, NULL, OPT_HTML },
 	{ "history", required_argument, NULL, OPT_HISTORY },
 	{ "help", no_argument, NULL, 'h' },
-	{}
 };
 
 struct command_line {
 	struct request request;
 	const char *since, *until, *month, *history;
-	void (*write)(struct bill *bill, FILE *out);
+	struct table_style style;
 };
 
-static double parse_rate(const char *option, double least, double most)
-{
-	char *end;
-	double value = strtod(optarg, &end);
-
-	if (end == optarg || *end || !(value >= least && value <= most))
-		die("%s takes a number from %g to %g, not '%s'; write it with a point and no unit",
-		    option, least, most, optarg);
-	return value;
-}
-
-static enum grouping parse_grouping(void)
+static int parse_grouping(void)
 {
 	for (int by = 0; by < NR_GROUPINGS; by++) {
-		if (!strcasecmp(optarg, grouping_names[by]))
+		if (!strcasecmp(optarg, grouping_name(by)) &&
+		    (by >= NR_ATTRIBUTES || attributes[by].identifies))
 			return by;
 	}
-	die("cannot report by '%s'; choose workload, kind, user, namespace, job, day or hour",
-	    optarg);
+	die("cannot report by '%s'; see 'aet report --help'", optarg);
 }
 
 static enum unit parse_unit(void)
@@ -109,13 +89,6 @@ static enum unit parse_unit(void)
 	if (strcasecmp(optarg, "J") && strcasecmp(optarg, "joules") && strcasecmp(optarg, "kWh"))
 		die("there is no unit '%s'; choose J or kWh", optarg);
 	return strcasecmp(optarg, "kWh") ? UNIT_JOULES : UNIT_KWH;
-}
-
-static void set_format(struct command_line *line, void (*write)(struct bill *bill, FILE *out))
-{
-	if (line->write != bill_write_text && line->write != write)
-		die("CSV, JSON and HTML are different formats; choose one");
-	line->write = write;
 }
 
 static void set_option(struct command_line *line, int option)
@@ -145,35 +118,45 @@ static void set_option(struct command_line *line, int option)
 		request->unit = parse_unit();
 		break;
 	case OPT_PRICE:
-		request->price = parse_rate("--price", 0, MAX_RATE);
+		request->price = option_real("--price", optarg, 0, MAX_RATE);
 		break;
 	case OPT_CARBON:
-		request->carbon = parse_rate("--carbon", 0, MAX_RATE);
+		request->carbon = option_real("--carbon", optarg, 0, MAX_RATE);
 		break;
 	case OPT_PUE:
-		request->pue = parse_rate("--pue", 1, MAX_PUE);
-		break;
-	case 'x':
-		request->separator = option_separator(optarg);
-		set_format(line, bill_write_csv);
-		break;
-	case OPT_CSV:
-		set_format(line, bill_write_csv);
-		break;
-	case 'j':
-		set_format(line, bill_write_json);
+		request->pue = option_real("--pue", optarg, 1, MAX_PUE);
 		break;
 	case OPT_HTML:
-		set_format(line, bill_write_html);
+		style_set_format(&line->style, TABLE_HTML);
 		break;
 	case OPT_HISTORY:
 		line->history = optarg;
 		break;
 	default:
-		option = option == 'f' ? FILTER_WORKLOAD : option - OPT_FILTER;
+		option = option == 'f' ? ATTR_NAME : option - OPT_FILTER;
 		*(const char **)append(&request->filters[option].all,
 				       &request->filters[option].count, sizeof(optarg)) = optarg;
 	}
+}
+
+static void parse_options(struct command_line *line, int argc, char **argv)
+{
+	struct option options[ARRAY_SIZE(fixed_options) + NR_ATTRIBUTES + 1] = {};
+	struct option *filter = mempcpy(options, fixed_options, sizeof(fixed_options));
+	int option;
+
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		if (attributes[i].identifies)
+			*filter++ = (struct option){
+				attributes[i].name, required_argument, NULL, OPT_FILTER + i
+			};
+	}
+	while ((option = next_option(argc, argv, "S:U:m:f:b:n:" STYLE_LETTERS, options,
+				     help)) != -1) {
+		if (!style_take_option(&line->style, option))
+			set_option(line, option);
+	}
+	refuse_operands(argc, argv);
 }
 
 static void check_time(const char *option, const char *text, const char *problem)
@@ -223,18 +206,12 @@ static void close_period(struct request *request, struct history *history)
 
 int command_main(int argc, char **argv)
 {
-	struct command_line line = {
-		.request = { .price = NAN, .carbon = NAN, .pue = NAN, .separator = "," },
-		.write = bill_write_text,
-	};
+	struct command_line line = { .request = { .price = NAN, .carbon = NAN, .pue = NAN } };
 	struct history history;
 	struct bill bill;
-	int option;
 
 	tzset();
-	while ((option = next_option(argc, argv, "S:U:m:f:b:n:x:j", long_options, help)) != -1)
-		set_option(&line, option);
-	refuse_operands(argc, argv);
+	parse_options(&line, argc, argv);
 	set_period(&line, time(NULL));
 	if (!line.history && line.request.until > time(NULL) - MINUTE &&
 	    recorder_ask() == RECORDER_FAILED && !access(HISTORY_FILE, R_OK))
@@ -243,13 +220,13 @@ int command_main(int argc, char **argv)
 	close_period(&line.request, &history);
 	bill_make(&bill, &history, &line.request);
 	if (!history.error)
-		line.write(&bill, stdout);
+		report_write(&bill, &line.style);
 	if (history.error)
 		die("%s", history.error);
 
 	free_bill(&bill);
 	history_close(&history);
-	for (int kind = 0; kind < NR_FILTER_KINDS; kind++)
+	for (int kind = 0; kind < NR_FILTERS; kind++)
 		free(line.request.filters[kind].all);
 	return 0;
 }

@@ -6,7 +6,7 @@
 
 #include "cli/error.h"
 #include "join.h"
-#include "lib/workload/workload.h"
+#include "lib/workload/locks.h"
 
 /* Each round of moves finds what was forked during the one before. */
 #define MAX_ROUNDS 100

@@ -24,42 +24,59 @@ static const struct {
 	{ AET_INCOMPLETE, "some tasks were not in the measured group all the time" },
 };
 
+/* A figure's line stays open for those that are derived from it. */
 struct sheet {
 	const struct report *report;
-	struct libscols_table *table;
-	struct libscols_line *line;	/* the last one */
+	struct table *table;
+	char *texts[NR_COLUMNS];
+	enum row_look look;
 };
 
 static struct sheet sheet_new(const struct report *report)
 {
-	static const char *const columns[] = { ">", "", ">", "", "", ">", "", "", "", NULL };
+	static const struct table_style style = { .no_header = true };
+	static struct column columns[NR_COLUMNS];
 
-	return (struct sheet){ report, table_new(report->stream, columns, false), NULL };
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		columns[i].formats = IF_USED;
+		if (i == TIME || i == NUMBER || i == DEVIATION)
+			columns[i].type = COLUMN_RIGHT;
+	}
+	return (struct sheet){
+		.report = report, .table = table_new(report->stream, &style, columns, NR_COLUMNS)
+	};
+}
+
+static void set(struct sheet *sheet, int column, char *text)
+{
+	free(sheet->texts[column]);
+	sheet->texts[column] = text;
+}
+
+static void end_line(struct sheet *sheet)
+{
+	struct cell cells[NR_COLUMNS] = {};
+
+	for (int i = 0; i < NR_COLUMNS; i++)
+		cells[i].text = sheet->texts[i] ?: "";
+	if (sheet->texts[NAME])
+		table_add_row(sheet->table, cells, sheet->look);
+	for (int i = 0; i < NR_COLUMNS; i++)
+		set(sheet, i, NULL);
 }
 
 static void sheet_print(struct sheet *sheet)
 {
-	for (int i = 0; i < NR_COLUMNS; i++) {
-		bool used = false;
-
-		for (size_t n = 0; n < scols_table_get_nlines(sheet->table); n++) {
-			struct libscols_line *line = scols_table_get_line(sheet->table, n);
-
-			used |= !!scols_cell_get_data(scols_line_get_cell(line, i));
-		}
-		if (!used)
-			scols_column_set_flags(scols_table_get_column(sheet->table, i),
-					       SCOLS_FL_HIDDEN);
-	}
-	table_print(sheet->table);
+	end_line(sheet);
+	table_finish(sheet->table, NULL, NULL);
 }
 
 static void add_flags(struct sheet *sheet, unsigned int flags)
 {
 	if (!flags)
 		return;
-	table_set(sheet->line, FLAGS, "[%s]", format_flags(flags, ", ").text);
-	scols_line_set_color(sheet->line, "brown");
+	set(sheet, FLAGS, xasprintf("[%s]", format_flags(flags, ", ").text));
+	sheet->look = LOOK_DOUBT;
 }
 
 static void add_figure(struct sheet *sheet, size_t index, struct summary summary)
@@ -71,26 +88,28 @@ static void add_figure(struct sheet *sheet, size_t index, struct summary summary
 
 	if (figure->kind == FIGURE_DERIVED) {
 		if (!isnan(estimate.mean))
-			table_set(sheet->line, DERIVED, "# %s %s",
-				  format_quantity(estimate.mean, figure->unit).text, figure->label);
+			set(sheet, DERIVED,
+			    xasprintf("# %s %s",
+				      format_quantity(estimate.mean, figure->unit).text, figure->label));
 		add_flags(sheet, summary.flags);
 		return;
 	}
-	sheet->line = table_add_line(sheet->table);
+	end_line(sheet);
 	if (package)
-		table_set(sheet->line, PACKAGE, "S%d", package->id);
+		set(sheet, PACKAGE, xasprintf("S%d", package->id));
 	else if (sheet->report->options->per_package)
-		table_set(sheet->line, PACKAGE, "all");
-	table_set(sheet->line, NUMBER, "%*s", NUMBER_WIDTH,
-		  isnan(estimate.mean) ? "<not counted>" :
-		  format_scaled(estimate.mean, scale).text);
-	table_set(sheet->line, UNIT, "%-2s", scale.symbol);
-	table_set(sheet->line, NAME, "%s", figure->name);
+		set(sheet, PACKAGE, xasprintf("all"));
+	set(sheet, NUMBER,
+	    xasprintf("%*s", NUMBER_WIDTH,
+		      isnan(estimate.mean) ? "<not counted>" :
+		      format_scaled(estimate.mean, scale).text));
+	set(sheet, UNIT, xasprintf("%-2s", scale.symbol));
+	set(sheet, NAME, xasprintf("%s", figure->name));
 	if (estimate.mean > 0 && !isnan(estimate.deviation))
-		table_set(sheet->line, DEVIATION, "+- %.2Lf%%",
-			  100 * estimate.deviation / estimate.mean);
-	if (index == sheet->report->headline)
-		scols_line_set_color(sheet->line, "bold");
+		set(sheet, DEVIATION,
+		    xasprintf("+- %.2Lf%%",
+			      100 * estimate.deviation / estimate.mean));
+	sheet->look = index == sheet->report->headline ? LOOK_BOLD : LOOK_PLAIN;
 	add_flags(sheet, summary.flags);
 }
 
@@ -109,9 +128,9 @@ static void print_interval(const struct report *report, size_t series, double ti
 		if (!report->figures[i].in_intervals)
 			continue;
 		add_figure(&sheet, i, single);
-		table_set(sheet.line, TIME, "%9.3f", time);
+		set(&sheet, TIME, xasprintf("%9.3f", time));
 		if (report->nr_series > 1)
-			table_set(sheet.line, TARGET, "%s", report->series[series].name);
+			set(&sheet, TARGET, xasprintf("%s", report->series[series].name));
 	}
 	sheet_print(&sheet);
 }

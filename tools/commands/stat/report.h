@@ -7,10 +7,10 @@
 #ifndef AET_STAT_REPORT_H
 #define AET_STAT_REPORT_H
 
-#include "lib/table/output.h"
-#include "subject.h"
+#include "lib/table/table.h"
 #include "options.h"
 #include "statistics.h"
+#include "subject.h"
 
 #define WHOLE_MACHINE (-1)
 

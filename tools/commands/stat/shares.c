@@ -6,21 +6,22 @@
 
 void shares_step(struct session *session)
 {
-	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct accounts accounts __free(accounts) = {};
 	struct step step __free(step) = {};
 
 	if (!session->options.whole)
 		return;
-	must(snapshot_read_energy(session->aet, &snapshot));
-	step = step_take(session->aet, &session->mark, snapshot, false);
+	must(accounts_read(session->aet, false, &accounts));
+	step = step_take(session->aet, &session->mark, &accounts, true);
 	session->lacks_packages |= !step.has_packages;
 	session->lacks_dram |= !step.has_dram;
 	for (size_t s = 0; s < session->nr_subjects; s++) {
 		struct subject *subject = &session->subjects[s];
 
-		for (size_t i = 0; i < snapshot->nr_groups; i++) {
-			if (aet_meter_has_group(subject->meter, snapshot, step.portions[i].group))
-				energy_add(&subject->shares, step.portions[i].energy);
+		for (size_t i = 0; i < accounts.count; i++) {
+			if (aet_meter_has_group(subject->meter, accounts.snapshot,
+						accounts.all[i].group))
+				energy_add(&subject->shares, step.rows[i].energy);
 		}
 		if (session->options.mode == MODE_ALL)
 			energy_add(&subject->shares, step.idle);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/error.h"
+#include "lib/workload/locks.h"
 #include "lib/workload/workload.h"
 #include "target-group.h"
 
@@ -62,9 +63,10 @@ static void add_workloads(struct target *target, size_t series)
 	int count = must(aet_group_list(session->aet, &paths));
 
 	for (int i = 0; i < count; i++) {
-		struct aet_workload *workload __free(malloc) = NULL;
+		struct workload workload __free(workload) = {};
 
-		if (!aet_workload_read(paths[i], &workload) && workload_matches(workload, pattern))
+		if (!workload_read(paths[i], &workload) &&
+		    workload_matches(&workload, ATTR_NAME, pattern))
 			must(aet_meter_add_group(session->subjects[series].meter, paths[i]));
 	}
 	aet_group_list_free(paths);

@@ -1,155 +1,160 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Frames of the board, one after another. */
-#include <string.h>
+#include <math.h>
 
-#include "board.h"
-#include "lib/table/csv.h"
+#include "batch.h"
+#include "cli/style.h"
+#include "view.h"
 
-static void add_line(const struct board *board, struct libscols_table *table, const struct row *row)
+/* A column for each package follows these, and then one for each attribute. */
+enum {
+	TIME, SECONDS, GROUP, PATH, WATTS, PACKAGES, PACKAGE_SHARE, DRAM_SHARE, SHARE, JOULES,
+	FLAGS, LABEL, RUNNING, FIRST_PACKAGE
+};
+
+#define MAX_COLUMNS (FIRST_PACKAGE + AET_MAX_PACKAGES + NR_ATTRIBUTES)
+#define WATTS_COLUMN(key, head) { .name = key, .title = head, .type = COLUMN_AMOUNT, .decimals = 2 }
+
+static const struct column fixed_columns[FIRST_PACKAGE] = {
+	[TIME] = { .name = "time", .type = COLUMN_COUNT },
+	[SECONDS] = { .name = "seconds", .type = COLUMN_COUNT },
+	[GROUP] = { .name = "group" },
+	[PATH] = { .name = "path" },
+	[WATTS] = WATTS_COLUMN("watts", NULL),
+	[PACKAGES] = { .name = "packages", .type = COLUMN_OBJECT },
+	[PACKAGE_SHARE] = WATTS_COLUMN("package_share", "+PKG"),
+	[DRAM_SHARE] = WATTS_COLUMN("dram_share", "+DRAM"),
+	[SHARE] = { .name = "share", .type = COLUMN_RIGHT },
+	[JOULES] = { .name = "joules", .type = COLUMN_AMOUNT, .decimals = 1 },
+	[FLAGS] = { .name = "flags", .type = COLUMN_FLAGS },
+	[LABEL] = { .name = "workload" },
+	[RUNNING] = { .name = "running" },
+};
+
+/* Each format has an order of its own. To be freed. */
+static char *usual_columns(const struct board *board, const struct column *packages,
+			   enum table_format format)
 {
-	char *workload __free(malloc) = describe_workload(board, row);
-	struct libscols_line *line = table_add_line(table);
-	int column = 0;
+	const char *shares = board->whole ? "package_share,dram_share" : "";
+	char names[AET_MAX_PACKAGES * sizeof("S2147483647,")] = "", *end = names;
 
-	table_set(line, column++, "%s", format_watts(row->watts).text);
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
-		table_set(line, column++, "%s", format_watts(row->packages[p].watts).text);
-	if (board->whole) {
-		table_set(line, column++, "%s", format_watts(row->shares.package).text);
-		table_set(line, column++, "%s", format_watts(row->shares.dram).text);
-	}
-	table_set(line, column++, "%s", format_share(board, row).text);
-	table_set(line, column++, "%.1f", row->joules);
-	table_set(line, column++, "%s%s", board->tree ? "  " : "", row->name);
-	table_set(line, column, "%s", workload);
+		end = stpcpy(stpcpy(end, packages[p].name), ",");
+	if (format == TABLE_CSV)
+		return xasprintf("time,seconds,group,watts,joules,flags,%s%s", names, shares);
+	if (format == TABLE_JSON)
+		return xasprintf("path,watts,%s,packages,joules,flags,kind,name", shares);
+	return xasprintf("watts,%s%s,share,joules,workload,running", names, shares);
 }
 
-void batch_write_text(const struct board *board, const struct batch *batch)
+static struct json_object *by_package(const struct board *board, const double *watts)
 {
-	const char *columns[AET_MAX_PACKAGES + 8] = { ">WATTS" }, **column = columns + 1;
+	struct json_object *object = json_object_new_object();
 
-	char *total __free(malloc) = describe_total(board);
-	char *scope __free(malloc) = describe_scope(board);
-	struct libscols_table *table;
-	char titles[AET_MAX_PACKAGES][16];
-
-	for (size_t p = 0; board->per_package && p < board->topology.count; p++) {
-		snprintf(titles[p], sizeof(titles[p]), ">S%d", board->topology.packages[p].id);
-		*column++ = titles[p];
-	}
-	if (board->whole) {
-		*column++ = ">+PKG";
-		*column++ = ">+DRAM";
-	}
-	*column++ = ">SHARE";
-	*column++ = ">JOULES";
-	*column++ = "GROUP";
-	*column = "WORKLOAD";
-	printf("%s%s   (%s)\n", batch->frames ? "\n" : "", total, scope);
-	if (board->banner)
-		printf("! %s\n", board->banner);
-	table = table_new(stdout, columns, true);
-	for (size_t i = 0; i < board->nr_shown; i++) {
-		char *kind __free(malloc) = describe_kind(board, i);
-
-		/* In the column of the names. */
-		if (kind)
-			table_set(table_add_line(table), column - columns - 1, "%s", kind);
-		add_line(board, table, board->shown[i]);
-	}
-	table_print(table);
+	for (size_t p = 0; p < board->topology.count; p++)
+		json_add(object, format_exact(board->topology.packages[p].id).text,
+			 json_number(watts[p]));
+	return object;
 }
 
 static long double frame_time(const struct board *board)
 {
-	return board->last->realtime / 1e9L;
+	return board->last.snapshot->realtime / 1e9L;
 }
 
-/* As aet export has it. */
-static const char *path_of(const struct row *row)
+static void add_row(const struct board *board, const struct table_style *style,
+		    struct table *table, const struct row *row)
 {
-	return row->id == AET_REMOVED_ID ? row->name : row->path;
-}
+	bool text = style->format == TABLE_TEXT;
+	char *label __free(malloc) = xasprintf("%s%s", text && board->tree ? "  " : "", row->name);
+	/* To list a group's tasks, resctrl walks every thread of the machine. */
+	char *running __free(malloc) =
+		strcasestr(style->columns, "running") ? describe_tasks(board, row) : NULL;
+	struct phrase share = format_share(board, row);
+	struct cell cells[MAX_COLUMNS] = {
+		[TIME].number = frame_time(board), [SECONDS].number = board->seconds,
+		[GROUP].text = aet_path_is_followed(row->path) ? row->name : row->path,
+		[PATH].text = row->path, [WATTS].number = row->watts,
+		[PACKAGES].object = by_package(board, row->packages),
+		[PACKAGE_SHARE].number = row->shares.package, [DRAM_SHARE].number = row->shares.dram,
+		[SHARE].text = share.text, [JOULES].number = row->joules, [FLAGS].flags = row->flags,
+		[LABEL].text = label, [RUNNING].text = running,
+	}, *cell = cells + FIRST_PACKAGE;
 
-static void put_titles(const struct board *board, struct csv *csv)
-{
-	csv_titles(csv, "time seconds group watts joules flags");
-	for (size_t p = 0; board->per_package && p < board->topology.count; p++) {
-		char *title __free(malloc) = xasprintf("S%d", board->topology.packages[p].id);
-
-		csv_word(csv, title);
-	}
-	if (board->whole)
-		csv_titles(csv, "package_share dram_share");
-	csv_end_row(csv);
-}
-
-void batch_write_csv(const struct board *board, const struct batch *batch)
-{
-	struct csv csv = { .stream = stdout, .separator = batch->separator };
-
-	if (batch->header && !batch->frames)
-		put_titles(board, &csv);
-	for (size_t i = 0; i < board->nr_shown; i++) {
-		const struct row *row = board->shown[i];
-
-		csv_number(&csv, frame_time(board), "");
-		csv_number(&csv, board->seconds, "");
-		csv_name(&csv, path_of(row));
-		csv_number(&csv, row->watts, "");
-		csv_number(&csv, row->joules, "");
-		csv_word(&csv, format_flags(row->flags, "+").text);
-		for (size_t p = 0; board->per_package && p < board->topology.count; p++)
-			csv_number(&csv, row->packages[p].watts, "");
-		if (board->whole) {
-			csv_number(&csv, row->shares.package, "");
-			csv_number(&csv, row->shares.dram, "");
-		}
-		csv_end_row(&csv);
-	}
-}
-
-/* Of @row, or if that is NULL, of the machine. */
-static void add_watts(const struct board *board, const struct row *row, struct json_object *object)
-{
-	json_add(object, "watts", json_number(row ? row->watts : board->watts));
-	if (board->whole) {
-		struct shares shares = row ? row->shares : board->shares;
-
-		json_add(object, "package_share", json_number(shares.package));
-		json_add(object, "dram_share", json_number(shares.dram));
-	}
-	object = json_add(object, "packages", json_object_new_object());
 	for (size_t p = 0; p < board->topology.count; p++)
-		json_add(object, format_exact(board->topology.packages[p].id).text,
-			 json_number(row ? row->packages[p].watts : board->package_watts[p]));
+		cell++->number = row->packages[p];
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		cell++->text = workload_get(&row->workload, i);
+	table_add_row(table, cells, LOOK_PLAIN);
 }
 
-void batch_write_json(const struct board *board, const struct batch *batch)
+/* In a tree, the line that heads a kind. */
+static void add_heading(struct table *table, const char *heading)
 {
-	struct json_object *frame = json_document("top"), *groups;
+	struct cell cells[MAX_COLUMNS] = {};
 
-	(void)batch;
+	for (int i = 0; i < MAX_COLUMNS; i++)
+		cells[i] = (struct cell){ .text = i == LABEL ? heading : "", .number = NAN };
+	table_add_row(table, cells, LOOK_BOLD);
+}
+
+static struct json_object *describe_frame(const struct board *board)
+{
+	struct json_object *frame = json_document("top");
+
 	json_add(frame, "time", json_number(frame_time(board)));
 	json_add(frame, "seconds", json_number(board->seconds));
 	json_add(frame, "warning", board->banner ? json_text(board->banner) : NULL);
-	add_watts(board, NULL, frame);
+	json_add(frame, "watts", json_number(board->watts));
+	json_add(frame, "packages", by_package(board, board->package_watts));
 	if (board->whole) {
 		json_add(frame, "scope", json_text(WITH_SHARES));
+		json_add(frame, "package_share", json_number(board->shares.package));
+		json_add(frame, "dram_share", json_number(board->shares.dram));
 		json_add(frame, "platform", json_number(board->platform_watts));
 		json_add(frame, "wall", json_number(board->wall_watts));
 	}
-	groups = json_add(frame, "groups", json_object_new_array());
-	for (size_t i = 0; i < board->nr_shown; i++) {
-		struct json_object *object = json_append(groups, json_object_new_object());
-		const struct row *row = board->shown[i];
+	return frame;
+}
 
-		json_add(object, "path", json_text(path_of(row)));
-		add_watts(board, row, object);
-		json_add(object, "joules", json_number(row->joules));
-		json_add(object, "flags", json_flags(row->flags));
-		json_add(object, "kind", json_text(row->workload->kind));
-		json_add(object, "name", json_text(row->workload->name));
+static void put_head(const struct board *board, bool first)
+{
+	char *total __free(malloc) = describe_total(board);
+	char *scope __free(malloc) = describe_scope(board);
+
+	printf("%s%s   (%s)\n", first ? "" : "\n", total, scope);
+	if (board->banner)
+		printf("! %s\n", board->banner);
+}
+
+void batch_write(const struct board *board, struct table_style style, bool first)
+{
+	struct json_object *frame = style.format == TABLE_JSON ? describe_frame(board) : NULL;
+	struct column columns[MAX_COLUMNS], *column;
+	char names[AET_MAX_PACKAGES][sizeof("S2147483647")], *usual __free(malloc) = NULL;
+	struct table *table;
+
+	column = mempcpy(columns, fixed_columns, sizeof(fixed_columns));
+	for (size_t p = 0; p < board->topology.count; p++) {
+		snprintf(names[p], sizeof(names[p]), "S%d", board->topology.packages[p].id);
+		*column++ = (struct column)WATTS_COLUMN(names[p], NULL);
 	}
-	json_print(stdout, frame, true);
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		*column++ = attribute_column(i, 0);
+	style_check_columns(&style, columns, column - columns);
+	usual = usual_columns(board, columns + FIRST_PACKAGE, style.format);
+	style.columns = style.columns ?: usual;
+	style.no_header |= style.format == TABLE_CSV && !first;
+	if (style.format == TABLE_TEXT && !style.no_header)
+		put_head(board, first);
+	table = table_new(stdout, &style, columns, column - columns);
+	for (size_t i = 0; i < board->nr_shown; i++) {
+		char *heading __free(malloc) = describe_kind(board, i);
+
+		if (heading && style.format == TABLE_TEXT)
+			add_heading(table, heading);
+		add_row(board, &style, table, board->shown[i]);
+	}
+	table_finish(table, frame, "groups");
+	if (frame)
+		json_print(stdout, frame, true);
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "board.h"
-#include "lib/workload/workload.h"
 
 const char *const sort_key_names[NR_SORT_KEYS] = { "power", "energy", "name" };
 
@@ -27,63 +26,68 @@ static void add_known(double *sum, double watts)
 		*sum = (isnan(*sum) ? 0 : *sum) + watts;
 }
 
-/* If a package is missing, a row has the others' watts, and a flag. */
-static void update_row(const struct board *board, struct row *row, const struct aet_snapshot *now,
-		       const struct aet_group *group, const unsigned int *package_flags)
+static double watts_of(const struct step *step, bool known, __u64 microjoules)
 {
-	int event = aet_snapshot_find_event(now, AET_ENERGY_EVENT);
+	return known && step->continues ? microjoules * 1e3 / step->ns : NAN;
+}
 
-	row->watts = NAN;
-	row->shares = (struct shares){ NAN, NAN };
-	row->flags = 0;
-	for (size_t p = 0; p < board->topology.count; p++) {
-		int package = board->topology.packages[p].id;
-		struct power *power = &row->packages[p];
-		struct aet_count step = aet_snapshot_delta(board->last, now, group, package,
-							   AET_ENERGY_EVENT, &power->fallen);
+static void add_shares(struct shares *sum, const struct step *step, struct energy energy)
+{
+	add_known(&sum->package, watts_of(step, step->has_packages, energy.package));
+	add_known(&sum->dram, watts_of(step, step->has_dram, energy.dram));
+}
+
+/* If a package is missing, a row has the others' watts, and a flag. */
+static void add_step(const struct board *board, struct row *row, const struct step *step,
+		     const struct step_row *used, const unsigned int *package_flags)
+{
+	const struct aet_snapshot *snapshot = step->accounts->snapshot;
+
+	for (size_t p = 0, i = 0; p < board->topology.count; p++) {
+		struct aet_count count = { .flags = AET_UNAVAILABLE };
+		double watts;
+
+		if (i < snapshot->nr_packages && snapshot->packages[i] == board->topology.packages[p].id)
+			count = used->cores[i++];
 		/* A held count catches up later, in an interval that it does not belong to. */
-		bool steady = step.known && !(step.flags & AET_HELD) && event >= 0;
-		double joules = steady ? aet_event_value(&now->events[event], step.value) : NAN;
-
-		power->watts = joules / board->seconds;
-		add_known(&row->watts, power->watts);
-		add_known(&row->joules, joules);
-		row->flags |= step.flags | (power->watts > 0 ? package_flags[p] : 0);
+		watts = watts_of(step, count.known && !(count.flags & AET_HELD), count.value);
+		add_known(&row->packages[p], watts);
+		add_known(&row->watts, watts);
+		add_known(&row->joules, watts * board->seconds);
+		if (used->account->exists)
+			row->flags |= count.flags | (watts > 0 ? package_flags[p] : 0);
 	}
-	memmove(row->history, row->history + 1, sizeof(row->history) - sizeof(*row->history));
+	add_shares(&row->shares, step, used->energy);
 	row->history[HISTORY_LENGTH - 1] = row->watts;
-	free(row->path);
-	free(row->name);
-	row->path = xstrdup(group->path);
-	free(row->workload);
-	row->workload = workload_of(group, board->following);
-	row->name = strcmp(row->workload->kind, "group") ? xstrdup(row->workload->name) :
-							   short_name(group);
-	row->flags |= row->workload->shared ? AET_SHARED : 0;
 }
 
 static int compare_ids(const void *left, const void *right)
 {
 	const struct row *a = left, *b = right;
 
-	return (a->id > b->id) - (a->id < b->id);
+	return COMPARE(a->id, b->id);
 }
 
-/* The row of the last interval, which is left empty, or a new one. */
-static struct row take_row(struct board *board, __u64 id)
+/* With what the last interval's row of that id had, if there was one. It takes @workload over. */
+static struct row new_row(struct board *board, __u64 id, const struct aet_group *group,
+			  struct workload workload)
 {
-	struct row row = { .id = id }, *old = NULL;
+	struct row row = { .id = id, .workload = workload, .watts = NAN, .shares = { NAN, NAN } };
+	const struct row *old = NULL;
 
 	if (board->nr_rows)
 		old = bsearch(&row, board->rows, board->nr_rows, sizeof(row), compare_ids);
-	if (old) {
-		row = *old;
-		*old = (struct row){ .id = id };
-		return row;
-	}
-	row.packages = xcalloc(board->topology.count, sizeof(*row.packages));
+	row.flags = workload.flags;
+	row.joules = old ? old->joules : 0;
+	row.path = xstrdup(group && id != AET_REMOVED_ID ? group->path :
+			   workload_get(&workload, ATTR_NAME));
+	row.name = workload_is(&workload, "group") ? short_name(group) :
+						     xstrdup(workload_get(&workload, ATTR_NAME));
 	for (int i = 0; i < HISTORY_LENGTH; i++)
-		row.history[i] = NAN;
+		row.history[i] = old && i + 1 < HISTORY_LENGTH ? old->history[i + 1] : NAN;
+	row.packages = xcalloc(board->topology.count, sizeof(*row.packages));
+	for (size_t p = 0; p < board->topology.count; p++)
+		row.packages[p] = group ? NAN : 0;
 	return row;
 }
 
@@ -92,7 +96,7 @@ static void free_rows(struct board *board)
 	for (size_t i = 0; i < board->nr_rows; i++) {
 		free(board->rows[i].path);
 		free(board->rows[i].name);
-		free(board->rows[i].workload);
+		free_workload(&board->rows[i].workload);
 		free(board->rows[i].packages);
 	}
 	free(board->rows);
@@ -100,21 +104,31 @@ static void free_rows(struct board *board)
 	board->nr_rows = 0;
 }
 
-static void update_rows(struct board *board, const struct aet_snapshot *now,
+/* Those that have ended all go to the row of AET_REMOVED_ID, which is the first. */
+static void update_rows(struct board *board, const struct step *step,
 			const unsigned int *package_flags)
 {
-	struct row *rows = xcalloc(now->nr_groups + 1, sizeof(*rows));
+	const struct accounts *accounts = step->accounts;
+	struct row *rows = xcalloc(accounts->count + 1, sizeof(*rows));
 	size_t count = 0;
 
-	if (strcmp(board->last->epoch, now->epoch))
+	if (!step->continues)
 		free_rows(board);
-	for (size_t i = 0; i < now->nr_groups; i++) {
-		const struct aet_group *group = aet_snapshot_group(now, i);
+	for (size_t i = 0; i < accounts->count; i++) {
+		const struct account *account = &accounts->all[i];
+		struct row *row = account->exists || !count ? &rows[count++] : rows;
 
-		if (group->removed && group->id != AET_REMOVED_ID)
-			continue;
-		rows[count] = take_row(board, group->id);
-		update_row(board, &rows[count++], now, group, package_flags);
+		if (!row->name)
+			*row = new_row(board, account->id, account->group,
+				       account_workload(accounts, account));
+		add_step(board, row, step, &step->rows[i], package_flags);
+		if (account->id == AET_ROOT_ID && accounts->following)
+			add_shares(&row->shares, step, step->idle);
+	}
+	if (!accounts->following && step->has_packages) {
+		rows[count] = new_row(board, IDLE_ROW_ID, NULL, workload_named("system", IDLE_NAME));
+		rows[count].watts = 0;
+		add_shares(&rows[count++].shares, step, step->idle);
 	}
 	free_rows(board);
 	board->rows = rows;
@@ -124,17 +138,20 @@ static void update_rows(struct board *board, const struct aet_snapshot *now,
 static void add_up(struct board *board)
 {
 	board->watts = NAN;
+	board->shares = (struct shares){ NAN, NAN };
 	for (size_t p = 0; p < board->topology.count; p++)
 		board->package_watts[p] = NAN;
 	for (size_t i = 0; i < board->nr_rows; i++) {
 		const struct row *row = &board->rows[i];
 
-		/* This one can read zero while nothing else is known. */
-		if (row->id == AET_REMOVED_ID && !(row->watts > 0))
+		add_known(&board->shares.package, row->shares.package);
+		add_known(&board->shares.dram, row->shares.dram);
+		/* These can read zero while nothing else is known. */
+		if ((row->id == AET_REMOVED_ID || row->id == IDLE_ROW_ID) && !(row->watts > 0))
 			continue;
 		add_known(&board->watts, row->watts);
 		for (size_t p = 0; p < board->topology.count; p++)
-			add_known(&board->package_watts[p], row->packages[p].watts);
+			add_known(&board->package_watts[p], row->packages[p]);
 	}
 }
 
@@ -158,7 +175,7 @@ static void flag_packages(const struct board *board, const struct aet_regions *n
 		for (size_t p = 0; p < board->topology.count; p++) {
 			if (board->topology.packages[p].id != region->package)
 				continue;
-			if (lost_more(region, board->last->regions))
+			if (lost_more(region, board->last.snapshot->regions))
 				flags[p] |= AET_DATA_LOSS;
 			if (!strcmp(region->state, "stalled"))
 				flags[p] |= AET_STALE;
@@ -185,22 +202,23 @@ static char *choose_banner(struct board *board, const unsigned int *flags)
 	return board->lost_data ? xstrdup("Data was lost earlier: the joules are too low") : NULL;
 }
 
-void board_update(struct board *board, struct aet_snapshot *snapshot)
+void board_update(struct board *board, const struct step *step, struct accounts *accounts)
 {
 	unsigned int package_flags[AET_MAX_PACKAGES] = {};
 
-	if (board->last) {
-		board->seconds = (snapshot->time - board->last->time) / 1e9;
-		board->following = follow_is_running();
-		flag_packages(board, snapshot->regions, package_flags);
-		update_rows(board, snapshot, package_flags);
+	if (board->last.snapshot) {
+		board->seconds = step->ns / 1e9;
+		board->platform_watts = watts_of(step, step->has_platform, step->platform);
+		board->wall_watts = watts_of(step, step->has_wall, step->wall);
+		flag_packages(board, accounts->snapshot->regions, package_flags);
+		update_rows(board, step, package_flags);
 		add_up(board);
 		free(board->banner);
 		board->banner = choose_banner(board, package_flags);
 		board_sort(board);
 	}
-	aet_snapshot_free(board->last);
-	board->last = snapshot;
+	free_accounts(&board->last);
+	board->last = *accounts;
 }
 
 /* Greatest first, and what is unknown last. */
@@ -213,10 +231,10 @@ static int compare_shown(const void *left, const void *right, void *context)
 {
 	const struct row *a = *(const struct row **)left, *b = *(const struct row **)right;
 	const struct board *board = context;
-	int order = 0;
+	int order = board->tree ? strcmp(row_kind(a), row_kind(b)) : 0;
 
-	if (board->tree && strcmp(a->workload->kind, b->workload->kind))
-		return strcmp(a->workload->kind, b->workload->kind);
+	if (order)
+		return order;
 	if (board->sort_key == SORT_POWER)
 		order = compare_sizes(a->watts, b->watts);
 	else if (board->sort_key == SORT_ENERGY)
@@ -231,7 +249,8 @@ void board_sort(struct board *board)
 	board->shown = xcalloc(board->nr_rows, sizeof(*board->shown));
 	board->nr_shown = 0;
 	for (size_t i = 0; i < board->nr_rows; i++) {
-		if (board->filter && !workload_matches(board->rows[i].workload, board->filter))
+		if (board->filter &&
+		    !workload_matches(&board->rows[i].workload, ATTR_NAME, board->filter))
 			continue;
 		if (board->rows[i].id != AET_REMOVED_ID || board->rows[i].joules > 0)
 			board->shown[board->nr_shown++] = &board->rows[i];
@@ -245,6 +264,6 @@ void free_board(struct board *board)
 	free(board->shown);
 	free(board->banner);
 	free_mark(&board->mark);
-	aet_snapshot_free(board->last);
+	free_accounts(&board->last);
 	aet_close(board->aet);
 }

@@ -6,10 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "board.h"
 #include "cli/error.h"
+#include "screen.h"
+#include "view.h"
 
-/* Last, as it makes macros of words such as "columns". */
+/* Last, as they make macros of words such as "columns". */
+#include <curses.h>
 #include <term.h>
 
 #define HEAD_LINES	4
@@ -119,7 +121,7 @@ static struct phrase format_energy(double joules)
 
 static void put_row(const struct board *board, struct layout layout, int y, const struct row *row)
 {
-	char *workload __free(malloc) = describe_workload(board, row);
+	char *tasks __free(malloc) = describe_tasks(board, row);
 	short pair = row->flags ? PAIR_DOUBT : 0;
 	int x;
 
@@ -127,7 +129,7 @@ static void put_row(const struct board *board, struct layout layout, int y, cons
 	x = put_right(y, 0, 7, format_watts(row->watts).text);
 	attr_set(A_NORMAL, pair, NULL);
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
-		x = put_right(y, x, 7, format_watts(row->packages[p].watts).text);
+		x = put_right(y, x, 7, format_watts(row->packages[p]).text);
 	if (board->whole) {
 		x = put_right(y, x, 6, format_watts(row->shares.package).text);
 		x = put_right(y, x, 6, format_watts(row->shares.dram).text);
@@ -138,7 +140,7 @@ static void put_row(const struct board *board, struct layout layout, int y, cons
 		x = put_history(y, x, layout.history, row);
 	color_set(pair, NULL);
 	x = put_cell(y, x, layout.name, row->name);
-	put_cell(y, x, COLS - x, workload);
+	put_cell(y, x, COLS - x, tasks);
 }
 
 static struct layout put_titles(const struct board *board, int y)
@@ -165,8 +167,8 @@ static struct layout put_titles(const struct board *board, int y)
 
 		layout.name = fmax(layout.name, fmin(room, strlen(name)));
 	}
-	x = put_cell(y, x, layout.name, "GROUP");
-	put_cell(y, x, COLS - x, "WORKLOAD");
+	x = put_cell(y, x, layout.name, "WORKLOAD");
+	put_cell(y, x, COLS - x, "RUNNING");
 	mvchgat(y, 0, -1, A_REVERSE, 0, NULL);
 	return layout;
 }

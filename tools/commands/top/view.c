@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "board.h"
 #include "lib/base/task.h"
+#include "view.h"
 
 #define MAX_PROGRAMS	3
 /* A group can have thousands of processes, and the oldest say enough. */
@@ -82,12 +82,12 @@ char *describe_scope(const struct board *board)
 
 char *describe_kind(const struct board *board, size_t index)
 {
-	const char *kind = board->shown[index]->workload->kind;
+	const char *kind = row_kind(board->shown[index]);
 	double watts = 0;
 
-	if (!board->tree || (index && !strcmp(board->shown[index - 1]->workload->kind, kind)))
+	if (!board->tree || (index && !strcmp(row_kind(board->shown[index - 1]), kind)))
 		return NULL;
-	for (; index < board->nr_shown && !strcmp(board->shown[index]->workload->kind, kind);
+	for (; index < board->nr_shown && !strcmp(row_kind(board->shown[index]), kind);
 	     index++)
 		watts += isnan(board->shown[index]->watts) ? 0 : board->shown[index]->watts;
 	return xasprintf("%s: %s W", kind, format_watts(watts).text);
@@ -122,7 +122,7 @@ static void put_programs(FILE *out, const struct tids *tids)
 	}
 }
 
-char *describe_workload(const struct board *board, const struct row *row)
+char *describe_tasks(const struct board *board, const struct row *row)
 {
 	struct tids tids __free(tids) = {};
 	char *cpus __free(malloc) = NULL;
@@ -131,7 +131,7 @@ char *describe_workload(const struct board *board, const struct row *row)
 	FILE *out = open_text(&text, &length);
 
 	if (aet_path_is_followed(row->path) && !board->tree)
-		fprintf(out, "%s: ", row->workload->kind);
+		fprintf(out, "%s: ", row_kind(row));
 	if (row->flags)
 		fprintf(out, "[%s] ", format_flags(row->flags, ",").text);
 	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID && row->id != IDLE_ROW_ID) {

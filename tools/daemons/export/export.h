@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "lib/base/base.h"
+#include "lib/workload/workload.h"
 
 #define DEFAULT_HOST	"127.0.0.1"
 #define DEFAULT_PORT	"9788"
@@ -20,11 +20,8 @@ struct filter {
 /* The groups' metrics in Prometheus's text format. */
 void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 			  const struct filter *filter);
-/* The workloads' metrics: from the history if there is one, or else as they are now. */
-void metrics_write_workloads(FILE *out, const struct aet_snapshot *snapshot,
-			     const struct filter *filter);
-/* Whether the group's counts never fall. */
-bool metrics_can_count(const struct aet_snapshot *snapshot, const struct aet_group *group);
+/* The workloads' metrics, from the history if there is one. */
+void metrics_write_workloads(FILE *out, const struct filter *filter);
 /* A backslash before each of @special, as HELP lines and label values need. To be freed. */
 char *metrics_quote(const char *text, const char *special);
 /* Read the machine once and write every metric; on failure, write nothing. */
@@ -35,7 +32,7 @@ void metrics_write_silence(FILE *out);
 void filter_check(const struct filter *filter);
 bool filter_has_event(const struct filter *filter, const char *name);
 bool filter_has_group(const struct filter *filter, const char *path);
-bool filter_has_workload(const struct filter *filter, const struct aet_workload *workload);
+bool filter_has_workload(const struct filter *filter, const struct workload *workload);
 /* The HELP and TYPE lines of a metric. */
 void metrics_declare(FILE *out, const char *name, const char *type, const char *help);
 

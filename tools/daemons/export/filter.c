@@ -56,12 +56,13 @@ bool filter_has_group(const struct filter *filter, const char *path)
 	return !filter->nr_groups;
 }
 
-bool filter_has_workload(const struct filter *filter, const struct aet_workload *workload)
+bool filter_has_workload(const struct filter *filter, const struct workload *workload)
 {
 	for (size_t i = 0; i < filter->nr_groups; i++) {
-		if (workload_matches(workload, filter->groups[i]))
+		if (workload_matches(workload, ATTR_NAME, filter->groups[i]))
 			return true;
 	}
 	return !filter->nr_groups ||
-	       (!strcmp(workload->kind, "group") && filter_has_group(filter, workload->name));
+	       (workload_is(workload, "group") &&
+		filter_has_group(filter, workload_get(workload, ATTR_NAME)));
 }

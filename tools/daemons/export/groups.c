@@ -190,7 +190,7 @@ static void write_event(struct page *page, size_t index)
  * After a walk, the own count of a group that has monitor groups is a difference of
  * readings taken at different times. It falls often, so it cannot be a counter.
  */
-bool metrics_can_count(const struct aet_snapshot *snapshot, const struct aet_group *group)
+static bool can_count(const struct aet_snapshot *snapshot, const struct aet_group *group)
 {
 	if (snapshot->totals)
 		return true;
@@ -277,7 +277,7 @@ void metrics_write_groups(FILE *out, const struct aet_snapshot *snapshot,
 	for (size_t i = 0; i < snapshot->nr_groups; i++) {
 		const struct aet_group *group = aet_snapshot_group(snapshot, i);
 
-		if (metrics_can_count(snapshot, group) && filter_has_group(filter, label_of(group)))
+		if (can_count(snapshot, group) && filter_has_group(filter, label_of(group)))
 			add_group(&page, group, epoch);
 	}
 	page.batch = xcalloc(BATCH_SIZE + NAME_SIZE + page.longest_labels + VALUE_SIZE, 1);

@@ -91,6 +91,6 @@ int metrics_scrape(FILE *out, const struct filter *filter)
 	aet_snapshot_bill_lenders(snapshot);
 	metrics_write_groups(out, snapshot, filter);
 	if (filter_has_event(filter, AET_ENERGY_EVENT))
-		metrics_write_workloads(out, snapshot, filter);
+		metrics_write_workloads(out, filter);
 	return 0;
 }

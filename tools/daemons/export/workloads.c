@@ -30,16 +30,9 @@ static char *escape_cgroup(const char *raw)
 	return text;
 }
 
-/* Each label that applies. Those that cAdvisor and kube-state-metrics have are named as there. */
-static void add_sample(struct samples *samples, const struct aet_workload *workload,
-		       const char *life, struct energy energy)
+static void add_sample(void *context, const struct workload *workload, struct energy energy)
 {
-	const char *const labels[][2] = {
-		{ "kind", workload->kind }, { "workload", workload->name },
-		{ "id", workload->cgroup }, { "user", workload->user },
-		{ "namespace", workload->pod_namespace }, { "pod", workload->pod },
-		{ "container", workload->container }, { "life", life },
-	};
+	struct samples *samples = context;
 	struct sample *sample;
 	size_t length;
 	FILE *out;
@@ -47,41 +40,17 @@ static void add_sample(struct samples *samples, const struct aet_workload *workl
 	if (!filter_has_workload(samples->filter, workload))
 		return;
 	sample = append(&samples->all, &samples->count, sizeof(*sample));
-	*sample = (struct sample){ .energy = energy, .shared = workload->shared };
+	*sample = (struct sample){ .energy = energy, .shared = workload->flags & AET_SHARED };
 	out = allocated(open_memstream(&sample->labels, &length));
-	for (size_t i = 0; i < ARRAY_SIZE(labels); i++) {
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
 		char *text __free(malloc) =
-			(strcmp(labels[i][0], "id") ? text_escape : escape_cgroup)(labels[i][1]);
+			(i == ATTR_CGROUP ? escape_cgroup : text_escape)(workload_get(workload, i));
 		char *value __free(malloc) = metrics_quote(text, "\\\"");
 
-		if (*value)
-			fprintf(out, "%s%s=\"%s\"", i ? "," : "", labels[i][0], value);
+		if (*value && attributes[i].label)
+			fprintf(out, "%s%s=\"%s\"", i ? "," : "", attributes[i].label, value);
 	}
 	fclose(out);
-}
-
-static void add_recorded(void *samples, const struct aet_workload *workload, struct energy energy)
-{
-	add_sample(samples, workload, "", energy);
-}
-
-/* A series is then one group's life, or it could fall. So too without one of its packages. */
-static void add_living(struct samples *samples, const struct aet_snapshot *snapshot,
-		       const struct aet_group *group)
-{
-	char *life __free(malloc) = xasprintf("%s-%llu", snapshot->epoch, group->id);
-	struct aet_workload *workload __free(malloc) = workload_of(group, true);
-	int event = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
-	struct energy energy = {};
-
-	for (size_t p = 0; p < snapshot->nr_packages; p++) {
-		struct aet_count count = aet_group_count(group, snapshot->packages[p], event);
-
-		if (!count.known)
-			return;
-		energy.core += aet_event_value(&snapshot->events[event], count.value) * MICRO;
-	}
-	add_sample(samples, workload, life, energy);
 }
 
 static void put_micro(FILE *out, __u64 value)
@@ -97,7 +66,7 @@ static void write_total(FILE *out, const char *name, const char *type, const cha
 	put_micro(out, millionths);
 }
 
-static void write_samples(FILE *out, const struct samples *samples, bool with_shares)
+static void write_samples(FILE *out, const struct samples *samples)
 {
 	static const struct {
 		const char *name, *help;
@@ -111,7 +80,7 @@ static void write_samples(FILE *out, const struct samples *samples, bool with_sh
 		  offsetof(struct energy, dram) },
 	};
 
-	for (size_t m = 0; m < (with_shares ? ARRAY_SIZE(metrics) : 1); m++) {
+	for (size_t m = 0; m < ARRAY_SIZE(metrics); m++) {
 		metrics_declare(out, metrics[m].name, "counter", metrics[m].help);
 		for (size_t i = 0; i < samples->count; i++) {
 			const struct sample *sample = &samples->all[i];
@@ -136,12 +105,12 @@ static void write_history(FILE *out, struct samples *samples)
 
 	history_open_to_read(&history, HISTORY_FILE);
 	totals = history_totals(&history);
-	history_each_series(&history, add_recorded, samples);
+	history_each_series(&history, add_sample, samples);
 	write_total(out, "aet_history_timestamp_seconds", "gauge",
 		    "When the history was last added to; 0 if it cannot be read",
 		    history.error ? 0 : totals.realtime / 1000);
 	if (!history.error)
-		write_samples(out, samples, true);
+		write_samples(out, samples);
 	if (totals.meters.platform)
 		write_total(out, "aet_platform_energy_joules_total", "counter",
 			    "The whole platform's energy, by RAPL", totals.meters.platform);
@@ -151,22 +120,14 @@ static void write_history(FILE *out, struct samples *samples)
 	history_close(&history);
 }
 
-void metrics_write_workloads(FILE *out, const struct aet_snapshot *snapshot,
-			     const struct filter *filter)
+void metrics_write_workloads(FILE *out, const struct filter *filter)
 {
 	struct samples samples = { .filter = filter };
-	const struct aet_group *group;
 
-	if (history_exists()) {
-		recorder_ask();
-		write_history(out, &samples);
-	} else if (follow_is_running()) {
-		for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
-			if (metrics_can_count(snapshot, group))
-				add_living(&samples, snapshot, group);
-		}
-		write_samples(out, &samples, false);
-	}
+	if (!history_exists())
+		return;
+	recorder_ask();
+	write_history(out, &samples);
 	while (samples.count)
 		free(samples.all[--samples.count].labels);
 	free(samples.all);

@@ -11,7 +11,7 @@
 
 #include "cli/command.h"
 #include "follower.h"
-#include "lib/workload/workload.h"
+#include "lib/workload/locks.h"
 #include "trace.h"
 
 #define MAX_RESERVE	4096

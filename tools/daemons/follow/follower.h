@@ -17,14 +17,13 @@
 /* In place of a cgroup, for the kernel's threads. */
 #define KERNEL_CGROUP	"(kernel)"
 
-struct workload {
+struct followed {
 	char *cgroup;		/* first, as the key */
 	struct ancestor self;
-	struct identity identity;
+	struct workload identity;
 	char group_name[AET_WORD_SIZE];
 	char **groups;		/* their paths: one in each control group that it has tasks in */
 	size_t nr_groups;
-	bool shared;		/* see struct aet_workload */
 	bool waiting;		/* it lacks a group, so some of its tasks are in an ancestor's */
 
 	bool has_chores;	/* at the next two times */
@@ -35,11 +34,11 @@ struct workload {
 	__u64 second;		/* in which it last had news */
 	unsigned int news;	/* in that second */
 
-	TAILQ_ENTRY(workload) in_all;
-	TAILQ_ENTRY(workload) in_chores;
+	TAILQ_ENTRY(followed) in_all;
+	TAILQ_ENTRY(followed) in_chores;
 };
 
-TAILQ_HEAD(workloads, workload);
+TAILQ_HEAD(workloads, followed);
 
 /* Cgroups, each once. */
 struct cgroups {
@@ -67,16 +66,16 @@ struct follower {
 };
 
 /* workloads.c: the table, and each workload's life */
-struct workload *workload_find(const struct follower *follower, const char *cgroup);
+struct followed *workload_find(const struct follower *follower, const char *cgroup);
 /* It is added if need be. Its path is the start of @cgroup. */
-struct workload *workload_get(struct follower *follower, const char *cgroup,
+struct followed *workload_add(struct follower *follower, const char *cgroup,
 			      const struct ancestor *self);
 /* Write its record, if it has a group. */
-void workload_publish(const struct workload *workload);
+void workload_publish(const struct followed *workload);
 /* If its name is still missing, look now: a task that has just come may tell. */
-void workload_look_again(struct follower *follower, struct workload *workload);
+void workload_look_again(struct follower *follower, struct followed *workload);
 /* End it soon, unless it has tasks by then. */
-void workload_doubt(struct follower *follower, struct workload *workload);
+void workload_doubt(struct follower *follower, struct followed *workload);
 /* Look names up and end workloads, as far as that is due. Returns when there is more. */
 __u64 workloads_do_chores(struct follower *follower);
 /* Take up the groups of an earlier daemon. */
@@ -88,7 +87,7 @@ void workloads_free(struct follower *follower);
 /* groups.c: sharing out the RMIDs */
 /* Where a task of @cgroup and of that control group belongs, or NULL to leave it there. */
 const char *groups_choose(struct follower *follower, const char *cgroup, const char *control);
-void groups_remove(struct follower *follower, struct workload *workload);
+void groups_remove(struct follower *follower, struct followed *workload);
 /* Forget the groups that others have removed, and count the room anew. */
 void groups_recount(struct follower *follower);
 /* Whether resctrl still has our groups, going by one of them. */

@@ -18,7 +18,7 @@
 /* resctrl looks once a second for RMIDs that it can use again. */
 #define RETRY_NS		(250 * NSEC_PER_MSEC)
 
-static const char *find_group(const struct workload *workload, const char *control)
+static const char *find_group(const struct followed *workload, const char *control)
 {
 	char its_control[AET_PATH_SIZE];
 
@@ -35,13 +35,13 @@ static void retry_soon(struct follower *follower)
 	follower->promotion_due = MIN(follower->promotion_due, now() + RETRY_NS);
 }
 
-static void set_waiting(struct follower *follower, struct workload *workload)
+static void set_waiting(struct follower *follower, struct followed *workload)
 {
 	follower->nr_waiting += !workload->waiting;
 	workload->waiting = true;
 }
 
-void groups_remove(struct follower *follower, struct workload *workload)
+void groups_remove(struct follower *follower, struct followed *workload)
 {
 	while (workload->nr_groups) {
 		char *path = workload->groups[--workload->nr_groups];
@@ -57,11 +57,11 @@ void groups_remove(struct follower *follower, struct workload *workload)
 
 /* Of all tenants for 0. @last is set to the newest of those workloads. */
 static size_t count_tenant_groups(const struct follower *follower, uid_t tenant,
-				  struct workload **last)
+				  struct followed **last)
 {
 	size_t count = 0;
 
-	for (struct workload *workload = TAILQ_FIRST(&follower->all); workload;
+	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
 	     workload = TAILQ_NEXT(workload, in_all)) {
 		if (workload->nr_groups && workload->self.tenant &&
 		    (!tenant || workload->self.tenant == tenant)) {
@@ -72,10 +72,10 @@ static size_t count_tenant_groups(const struct follower *follower, uid_t tenant,
 	return count;
 }
 
-static bool may_have_group(struct follower *follower, const struct workload *workload,
+static bool may_have_group(struct follower *follower, const struct followed *workload,
 			   bool as_ancestor)
 {
-	struct workload *victim = NULL;
+	struct followed *victim = NULL;
 
 	if (workload->self.tenant)
 		return follower->room > ROOM_FOR_ANCESTORS &&
@@ -92,7 +92,7 @@ static bool may_have_group(struct follower *follower, const struct workload *wor
 	return true;
 }
 
-static const char *get_group(struct follower *follower, struct workload *workload,
+static const char *get_group(struct follower *follower, struct followed *workload,
 			     const char *control, bool as_ancestor)
 {
 	const char *found = find_group(workload, control);
@@ -126,14 +126,14 @@ const char *groups_choose(struct follower *follower, const char *cgroup, const c
 	if (*cgroup == '/')
 		lineage_of(follower->root, cgroup, &lineage);
 	for (size_t i = lineage.count; i--;) {
-		struct workload *workload = workload_get(follower, cgroup, &lineage.all[i]);
+		struct followed *workload = workload_add(follower, cgroup, &lineage.all[i]);
 		bool as_ancestor = i + 1 < lineage.count;
 		const char *group = get_group(follower, workload, control, as_ancestor);
 
 		if (!group && !as_ancestor)
 			set_waiting(follower, workload);
-		if (group && as_ancestor && !workload->shared) {
-			workload->shared = true;
+		if (group && as_ancestor && !workload->identity.flags) {
+			workload->identity.flags = AET_SHARED;
 			workload_publish(workload);
 		}
 		if (group)
@@ -147,7 +147,7 @@ static int compare_paths(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void keep_existing(struct workload *workload, char **paths, size_t count)
+static void keep_existing(struct followed *workload, char **paths, size_t count)
 {
 	for (size_t i = workload->nr_groups; i--;) {
 		if (bsearch(&workload->groups[i], paths, count, sizeof(*paths), compare_paths))
@@ -167,7 +167,7 @@ void groups_recount(struct follower *follower)
 	if (count < 0)
 		return;
 	qsort(paths, count, sizeof(*paths), compare_paths);
-	for (struct workload *workload = TAILQ_FIRST(&follower->all); workload;
+	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
 	     workload = TAILQ_NEXT(workload, in_all))
 		keep_existing(workload, paths, count);
 	aet_group_list_free(paths);
@@ -179,7 +179,7 @@ void groups_recount(struct follower *follower)
 
 bool groups_are_there(const struct follower *follower)
 {
-	const struct workload *root = workload_find(follower, "/");
+	const struct followed *root = workload_find(follower, "/");
 
 	char *dir __free(malloc) = NULL;
 

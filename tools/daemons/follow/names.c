@@ -13,11 +13,11 @@
 #include "names.h"
 
 #define MAX_FILE_SIZE	(4 << 20)
+#define NAME_SIZE	256
 #define SHORT_ID_LENGTH	12
-#define SET(field, ...)	snprintf(field, sizeof(field), __VA_ARGS__)
 
 struct query {
-	struct identity *identity;
+	struct workload *identity;
 	const char *root, *cgroup;
 	const char *name;	/* the last of the cgroup */
 	uid_t tenant;
@@ -64,14 +64,14 @@ static const char *text_at(struct json_object *object, const char *pointer)
 	return json_object_get_string(value);
 }
 
-static bool name_user(struct identity *identity, uid_t uid)
+static bool name_user(struct workload *identity, uid_t uid)
 {
 	const struct passwd *user = getpwuid(uid);
 
 	if (user)
-		SET(identity->user, "%s", user->pw_name);
+		workload_set(identity, ATTR_USER, "%s", user->pw_name);
 	else
-		SET(identity->user, "%u", uid);
+		workload_set(identity, ATTR_USER, "%u", uid);
 	return user;
 }
 
@@ -79,16 +79,16 @@ static bool look_up_user(const struct query *query)
 {
 	bool found = name_user(query->identity, strtoul(query->name + strlen("user-"), NULL, 10));
 
-	SET(query->identity->name, "%s", query->identity->user);
+	workload_set(query->identity, ATTR_NAME, "%s", workload_get(query->identity, ATTR_USER));
 	return found;
 }
 
-static bool name_container(struct identity *identity, const char *name)
+static bool name_container(struct workload *identity, const char *name)
 {
 	if (!name)
 		return false;
-	SET(identity->container, "%s", name + (*name == '/'));
-	SET(identity->name, "%s", identity->container);
+	workload_set(identity, ATTR_CONTAINER, "%s", name + (*name == '/'));
+	workload_set(identity, ATTR_NAME, "%s", workload_get(identity, ATTR_CONTAINER));
 	return true;
 }
 
@@ -137,17 +137,19 @@ static bool look_up_podman(const struct query *query)
 }
 
 /* As Kubernetes writes it: systemd's slices have '_' for '-'. */
-static void copy_pod_uid(char *out, const char *name)
+static char *copy_pod_uid(char *start, const char *name)
 {
+	char *out = start;
 	const char *uid = pod_uid_in(name);
 
-	for (size_t length = strcspn(uid, "./"); length--; uid++)
+	for (size_t length = MIN(strcspn(uid, "./"), NAME_SIZE - 1); length--; uid++)
 		*out++ = *uid == '_' ? '-' : *uid;
 	*out = '\0';
+	return start;
 }
 
 /* kubelet's log folders are NAMESPACE_NAME_UID, and no part of that has a '_'. */
-static bool name_pod(struct identity *identity, const char *name)
+static bool name_pod(struct workload *identity, const char *name)
 {
 	char uid[NAME_SIZE], *pattern, *rest;
 	glob_t found = {};
@@ -158,9 +160,9 @@ static bool name_pod(struct identity *identity, const char *name)
 	named = !glob(pattern, GLOB_NOESCAPE, NULL, &found);
 	if (named) {
 		rest = basename(found.gl_pathv[0]);
-		SET(identity->pod_namespace, "%s", strsep(&rest, "_"));
-		SET(identity->pod, "%s", strsep(&rest, "_"));
-		SET(identity->name, "%s/%s", identity->pod_namespace, identity->pod);
+		workload_set(identity, ATTR_NAMESPACE, "%s", strsep(&rest, "_"));
+		workload_set(identity, ATTR_POD, "%s", strsep(&rest, "_"));
+		workload_set(identity, ATTR_NAME, "%s/%s", workload_get(identity, ATTR_NAMESPACE), workload_get(identity, ATTR_POD));
 	}
 	globfree(&found);
 	free(pattern);
@@ -184,7 +186,7 @@ static bool look_up_pod_container(const struct query *query)
 		{ "/run/containers/storage/overlay-containers", "/userdata",
 		  "/annotations/io.kubernetes.container.name" },
 	};
-	struct identity *identity = query->identity;
+	struct workload *identity = query->identity;
 
 	char *pod __free(malloc) = xstrdup(query->cgroup);
 
@@ -199,9 +201,9 @@ static bool look_up_pod_container(const struct query *query)
 		if (!config || !name_pod(identity, basename(pod)))
 			continue;
 		/* The sandbox has no name of its own, and this is cAdvisor's for it. */
-		SET(identity->container, "%s", text_at(config, bundles[i].annotation) ?: "POD");
-		snprintf(identity->name, sizeof(identity->name), "%.160s/%.160s/%.160s",
-			 identity->pod_namespace, identity->pod, identity->container);
+		workload_set(identity, ATTR_CONTAINER, "%s", text_at(config, bundles[i].annotation) ?: "POD");
+		workload_set(identity, ATTR_NAME, "%s/%s/%s",
+			 workload_get(identity, ATTR_NAMESPACE), workload_get(identity, ATTR_POD), workload_get(identity, ATTR_CONTAINER));
 		return true;
 	}
 	return false;
@@ -217,14 +219,14 @@ static struct tids threads_of(const struct query *query)
 }
 
 /* From Slurm 26.05 the cgroup has no job's number, but slurmstepd's title has: "[42.batch]". */
-static void number_job(struct identity *identity, pid_t root_task)
+static void number_job(struct workload *identity, pid_t root_task)
 {
 	static const char start[] = "slurmstepd: [";
 
 	char *title __free(malloc) = read_file("/proc/%d/cmdline", root_task);
 
 	if (title && !strncmp(title, start, strlen(start)) && atoi(title + strlen(start)) > 0)
-		SET(identity->name, "%d", atoi(title + strlen(start)));
+		workload_set(identity, ATTR_NAME, "%d", atoi(title + strlen(start)));
 }
 
 /* The job's own tasks run as its user, and Slurm's as root. */
@@ -237,12 +239,12 @@ static bool look_up_job(const struct query *query)
 		const char *line = text ? strstr(text, "\nUid:") : NULL;
 		uid_t uid = line ? strtoul(line + strlen("\nUid:"), NULL, 10) : 0;
 
-		if (uid && !*query->identity->user)
+		if (uid && !*workload_get(query->identity, ATTR_USER))
 			name_user(query->identity, uid);
 		else if (line && !uid && *query->name != 'j')
 			number_job(query->identity, threads.all[i]);
 	}
-	return *query->identity->user;
+	return *workload_get(query->identity, ATTR_USER);
 }
 
 /* The scope has the guest's name cut short, and its PID file has all of it. */
@@ -260,7 +262,7 @@ static bool look_up_vm(const struct query *query)
 
 		named = pid && tids_have(&threads, atoi(pid));
 		if (named)
-			SET(query->identity->name, "%.*s", (int)(strrchr(name, '.') - name), name);
+			workload_set(query->identity, ATTR_NAME, "%.*s", (int)(strrchr(name, '.') - name), name);
 	}
 	globfree(&found);
 	return named;
@@ -286,22 +288,20 @@ static const struct {
 	[KIND_VM] = { "vm", look_up_vm },
 };
 
-const char *kind_name(enum kind kind)
-{
-	return kinds[kind].name;
-}
-
 /* A tenant chooses its containers' names, and must not pass one off as another's. */
-static void put_tenant_first(struct identity *identity, const char *name, int length)
+static void put_tenant_first(struct workload *identity, const char *name, int length)
 {
-	SET(identity->name, "%.200s/%.*s", identity->user, length, name);
+	workload_set(identity, ATTR_NAME, "%.200s/%.*s", workload_get(identity, ATTR_USER), length, name);
 }
 
-bool identity_guess(struct identity *identity, const struct ancestor *workload, const char *cgroup)
+bool identity_guess(struct workload *identity, const struct ancestor *workload, const char *cgroup)
 {
 	enum kind kind = workload->kind;
 	const char *name = basename(cgroup);
+	char uid[NAME_SIZE];
 
+	workload_set(identity, ATTR_KIND, "%s", kinds[kind].name);
+	workload_set(identity, ATTR_CGROUP, "%s", kind == KIND_KERNEL ? "" : cgroup);
 	if (kind == KIND_OTHER)
 		name = "(other)";
 	else if (kind == KIND_CGROUP)
@@ -310,19 +310,19 @@ bool identity_guess(struct identity *identity, const struct ancestor *workload, 
 		name += strlen("lxc.payload.");
 	else if (kind == KIND_JOB && *name == 'j')
 		name += strlen("job_");
-	SET(identity->name, "%s", name);
+	workload_set(identity, ATTR_NAME, "%s", name);
 	if (kind == KIND_DOCKER || kind == KIND_PODMAN || kind == KIND_POD_CONTAINER)
-		SET(identity->name, "%.*s", SHORT_ID_LENGTH, container_id_in(name));
+		workload_set(identity, ATTR_NAME, "%.*s", SHORT_ID_LENGTH, container_id_in(name));
 	if (kind == KIND_POD)
-		copy_pod_uid(identity->name, name);
+		workload_set(identity, ATTR_NAME, "%s", copy_pod_uid(uid, name));
 	if (workload->tenant) {
-		SET(identity->user, "%u", workload->tenant);
+		workload_set(identity, ATTR_USER, "%u", workload->tenant);
 		put_tenant_first(identity, container_id_in(name), SHORT_ID_LENGTH);
 	}
 	return kinds[kind].look_up;
 }
 
-bool identity_look_up(struct identity *identity, const struct ancestor *workload, const char *root,
+bool identity_look_up(struct workload *identity, const struct ancestor *workload, const char *root,
 		      const char *cgroup)
 {
 	struct query query = { identity, root, cgroup, basename(cgroup), workload->tenant };
@@ -331,7 +331,7 @@ bool identity_look_up(struct identity *identity, const struct ancestor *workload
 	if (workload->tenant) {
 		name_user(identity, workload->tenant);
 		put_tenant_first(identity,
-				 found ? identity->container : container_id_in(query.name),
+				 found ? workload_get(identity, ATTR_CONTAINER) : container_id_in(query.name),
 				 found ? NAME_SIZE - 1 : SHORT_ID_LENGTH);
 	}
 	return found;

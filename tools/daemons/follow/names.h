@@ -3,22 +3,13 @@
 #ifndef AET_FOLLOW_NAMES_H
 #define AET_FOLLOW_NAMES_H
 
+#include "lib/workload/workload.h"
 #include "lineage.h"
 
-/* Longer ones are cut. */
-#define NAME_SIZE 256
-
-struct identity {
-	char name[2 * NAME_SIZE], user[NAME_SIZE];
-	char pod_namespace[NAME_SIZE], pod[NAME_SIZE], container[NAME_SIZE];
-};
-
-/* The word that users see for it. */
-const char *kind_name(enum kind kind);
 /* From its path alone. Returns whether there is more to look up. */
-bool identity_guess(struct identity *identity, const struct ancestor *workload, const char *cgroup);
+bool identity_guess(struct workload *identity, const struct ancestor *workload, const char *cgroup);
 /* From its manager's files, which may come late. Returns whether they were there. */
-bool identity_look_up(struct identity *identity, const struct ancestor *workload, const char *root,
+bool identity_look_up(struct workload *identity, const struct ancestor *workload, const char *root,
 		      const char *cgroup);
 
 #endif

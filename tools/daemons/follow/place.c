@@ -9,7 +9,7 @@
 #include <sys/param.h>
 
 #include "follower.h"
-#include "lib/workload/workload.h"
+#include "lib/workload/locks.h"
 #include "trace.h"
 
 #define MAX_PASSES		8
@@ -118,13 +118,13 @@ void cgroups_clear(struct cgroups *cgroups)
 static bool is_flood(struct follower *follower, const char *cgroup)
 {
 	__u64 second = now() / NSEC_PER_SEC;
-	struct workload *workload;
+	struct followed *workload;
 	struct lineage lineage;
 
 	lineage_of(follower->root, cgroup, &lineage);
 	while (lineage.all[lineage.count - 1].tenant)
 		lineage.count--;
-	workload = workload_get(follower, cgroup, &lineage.all[lineage.count - 1]);
+	workload = workload_add(follower, cgroup, &lineage.all[lineage.count - 1]);
 	workload->news = workload->second == second ? workload->news + 1 : 1;
 	workload->second = second;
 	if (workload->self.kind == KIND_JOB)
@@ -149,7 +149,7 @@ static void task_arrived(void *context, pid_t pid)
 
 static void cgroup_emptied(void *context, const char *cgroup)
 {
-	struct workload *workload = workload_find(context, cgroup);
+	struct followed *workload = workload_find(context, cgroup);
 
 	if (workload)
 		workload_doubt(context, workload);
@@ -189,7 +189,7 @@ void place_latecomers(struct follower *follower)
 	}
 }
 
-static void place_subtree(struct follower *follower, const struct workload *workload)
+static void place_subtree(struct follower *follower, const struct followed *workload)
 {
 	char *dir __free(malloc) = xasprintf("%s%s", follower->root, workload->cgroup);
 	struct tids threads __free(tids) = {};
@@ -205,7 +205,7 @@ void place_waiting(struct follower *follower)
 {
 	follower->promotion_due = NEVER;
 	/* Oldest first. If one of root's gets no group, neither will those after it. */
-	for (struct workload *workload = TAILQ_FIRST(&follower->all);
+	for (struct followed *workload = TAILQ_FIRST(&follower->all);
 	     workload && follower->nr_waiting; workload = TAILQ_NEXT(workload, in_all)) {
 		if (!workload->waiting || workload->self.tenant)
 			continue;
@@ -225,7 +225,7 @@ void place_all(struct follower *follower)
 	struct tids processes __free(tids) = {};
 
 	groups_recount(follower);
-	for (struct workload *workload = TAILQ_FIRST(&follower->all); workload;
+	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
 	     workload = TAILQ_NEXT(workload, in_all)) {
 		workload->waiting = false;
 		if (workload->end_due == NEVER)

@@ -27,25 +27,25 @@ static int compare_cgroups(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-struct workload *workload_find(const struct follower *follower, const char *cgroup)
+struct followed *workload_find(const struct follower *follower, const char *cgroup)
 {
-	struct workload **found = tfind(&cgroup, &follower->by_cgroup, compare_cgroups);
+	struct followed **found = tfind(&cgroup, &follower->by_cgroup, compare_cgroups);
 
 	return found ? *found : NULL;
 }
 
-static void add_chore(struct follower *follower, struct workload *workload)
+static void add_chore(struct follower *follower, struct followed *workload)
 {
 	if (!workload->has_chores)
 		TAILQ_INSERT_TAIL(&follower->chores, workload, in_chores);
 	workload->has_chores = true;
 }
 
-struct workload *workload_get(struct follower *follower, const char *cgroup,
+struct followed *workload_add(struct follower *follower, const char *cgroup,
 			      const struct ancestor *self)
 {
 	char *path = allocated(strndup(cgroup, self->length));
-	struct workload *workload = workload_find(follower, path);
+	struct followed *workload = workload_find(follower, path);
 
 	if (workload) {
 		free(path);
@@ -67,23 +67,14 @@ struct workload *workload_get(struct follower *follower, const char *cgroup,
 	return workload;
 }
 
-void workload_publish(const struct workload *workload)
+void workload_publish(const struct followed *workload)
 {
-	const struct identity *identity = &workload->identity;
-	struct aet_workload record = {
-		.size = sizeof(record), .kind = kind_name(workload->self.kind),
-		.name = identity->name, .user = identity->user,
-		.cgroup = workload->self.kind == KIND_KERNEL ? "" : workload->cgroup,
-		.pod_namespace = identity->pod_namespace, .pod = identity->pod,
-		.container = identity->container, .shared = workload->shared,
-	};
-
-	if (workload->nr_groups && aet_workload_write(workload->groups[0], &record))
+	if (workload->nr_groups && workload_write(workload->groups[0], &workload->identity))
 		print_failure();
 }
 
 /* As a chore, since a look-up can be slow and tasks are to be moved first. */
-void workload_look_again(struct follower *follower, struct workload *workload)
+void workload_look_again(struct follower *follower, struct followed *workload)
 {
 	if (!workload->unnamed || !workload->nr_groups)
 		return;
@@ -91,7 +82,7 @@ void workload_look_again(struct follower *follower, struct workload *workload)
 	add_chore(follower, workload);
 }
 
-void workload_doubt(struct follower *follower, struct workload *workload)
+void workload_doubt(struct follower *follower, struct followed *workload)
 {
 	if (workload->self.kind == KIND_KERNEL || workload->self.kind == KIND_OTHER)
 		return;
@@ -100,14 +91,14 @@ void workload_doubt(struct follower *follower, struct workload *workload)
 	add_chore(follower, workload);
 }
 
-static void drop_chores(struct follower *follower, struct workload *workload)
+static void drop_chores(struct follower *follower, struct followed *workload)
 {
 	if (workload->has_chores)
 		TAILQ_REMOVE(&follower->chores, workload, in_chores);
 	workload->has_chores = false;
 }
 
-static void forget(struct follower *follower, struct workload *workload)
+static void forget(struct follower *follower, struct followed *workload)
 {
 	drop_chores(follower, workload);
 	TAILQ_REMOVE(&follower->all, workload, in_all);
@@ -116,11 +107,12 @@ static void forget(struct follower *follower, struct workload *workload)
 	while (workload->nr_groups)
 		free(workload->groups[--workload->nr_groups]);
 	free(workload->groups);
+	free_workload(&workload->identity);
 	free(workload->cgroup);
 	free(workload);
 }
 
-static bool has_tasks(const struct follower *follower, const struct workload *workload)
+static bool has_tasks(const struct follower *follower, const struct followed *workload)
 {
 	char *events __free(malloc) =
 		read_file("%s%s/cgroup.events", follower->root, workload->cgroup);
@@ -128,7 +120,7 @@ static bool has_tasks(const struct follower *follower, const struct workload *wo
 	return events && strstr(events, "populated 1");
 }
 
-static void look_up(struct follower *follower, struct workload *workload)
+static void look_up(struct follower *follower, struct followed *workload)
 {
 	__u64 start = now();
 
@@ -148,7 +140,7 @@ static void look_up(struct follower *follower, struct workload *workload)
 
 __u64 workloads_do_chores(struct follower *follower)
 {
-	struct workload *workload, *next;
+	struct followed *workload, *next;
 	__u64 time = now(), due = NEVER;
 
 	for (workload = TAILQ_FIRST(&follower->chores); workload; workload = next) {
@@ -171,34 +163,34 @@ __u64 workloads_do_chores(struct follower *follower)
 	return due;
 }
 
-static struct workload *workload_for_record(struct follower *follower,
-					    const struct aet_workload *record)
+static struct followed *workload_for_record(struct follower *follower,
+					    const char *cgroup)
 {
 	struct ancestor kernel = { .kind = KIND_KERNEL, .length = strlen(KERNEL_CGROUP) };
 	struct lineage lineage;
 
-	if (*record->cgroup != '/')
-		return workload_get(follower, KERNEL_CGROUP, &kernel);
-	lineage_of(follower->root, record->cgroup, &lineage);
-	if (lineage.all[lineage.count - 1].length != strlen(record->cgroup))
+	if (*cgroup != '/')
+		return workload_add(follower, KERNEL_CGROUP, &kernel);
+	lineage_of(follower->root, cgroup, &lineage);
+	if (lineage.all[lineage.count - 1].length != strlen(cgroup))
 		return NULL;
-	return workload_get(follower, record->cgroup, &lineage.all[lineage.count - 1]);
+	return workload_add(follower, cgroup, &lineage.all[lineage.count - 1]);
 }
 
 /* Returns whether it is still of use. */
 static bool adopt(struct follower *follower, const char *path)
 {
-	struct aet_workload *record __free(malloc) = NULL;
-	struct workload *workload;
+	struct workload record __free(workload) = {};
+	struct followed *workload;
 
-	if (aet_workload_read(path, &record))
+	if (workload_read(path, &record))
 		return false;
-	workload = workload_for_record(follower, record);
+	workload = workload_for_record(follower, workload_get(&record, ATTR_CGROUP));
 	if (!workload || (workload->nr_groups && strcmp(workload->group_name, basename(path))))
 		return false;
 	snprintf(workload->group_name, sizeof(workload->group_name), "%s", basename(path));
-	snprintf(workload->identity.name, sizeof(workload->identity.name), "%s", record->name);
-	workload->shared = record->shared;
+	free_workload(&workload->identity);
+	workload->identity = workload_copy(&record);
 	*(char **)append(&workload->groups, &workload->nr_groups, sizeof(path)) = xstrdup(path);
 	workload_look_again(follower, workload);
 	return true;
@@ -220,7 +212,7 @@ void workloads_adopt(struct follower *follower)
 void workloads_expire_records(const struct follower *follower, bool all)
 {
 	DIR *dir = opendir(AET_WORKLOAD_DIR);
-	const struct workload *workload;
+	const struct followed *workload;
 	struct dirent *entry;
 	struct stat status;
 

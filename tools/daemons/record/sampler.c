@@ -2,7 +2,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "lib/workload/workload.h"
 #include "sampler.h"
 
 /* More than this between the two clocks is a step, and no slewing. */
@@ -14,26 +13,26 @@
 
 struct known {
 	__u64 id;
-	struct aet_workload *workload;
+	struct workload workload;
 };
 
 static int compare_known(const void *left, const void *right)
 {
 	const struct known *a = left, *b = right;
 
-	return (a->id > b->id) - (a->id < b->id);
+	return COMPARE(a->id, b->id);
 }
 
 static void forget_known(struct sampler *sampler)
 {
 	while (sampler->nr_known)
-		free(sampler->known[--sampler->nr_known].workload);
+		free_workload(&sampler->known[--sampler->nr_known].workload);
 	free(sampler->known);
 	sampler->known = NULL;
 }
 
 /* It is then the caller's to free. */
-static struct aet_workload *take_known(struct sampler *sampler, __u64 id)
+static struct workload take_known(struct sampler *sampler, __u64 id)
 {
 	struct known key = { .id = id }, *found = NULL;
 
@@ -42,86 +41,79 @@ static struct aet_workload *take_known(struct sampler *sampler, __u64 id)
 				compare_known);
 	if (found) {
 		key.workload = found->workload;
-		found->workload = NULL;
+		found->workload = (struct workload){};
 	}
 	return key.workload;
 }
 
-static struct use *add_use(struct entry *entry, const struct aet_workload *workload,
+static struct use *add_use(struct entry *entry, const struct workload *workload,
 			   struct energy energy)
 {
 	struct use *use = append(&entry->uses, &entry->nr_uses, sizeof(*use));
 
 	*use = (struct use){
 		.workload = workload_copy(workload), .start = entry->start, .end = entry->end,
-		.energy = energy, .flags = workload->shared ? AET_SHARED : 0,
+		.energy = energy, .flags = workload->flags,
 	};
 	return use;
 }
 
 /* Only for the time that its group lived, as far as the clock of then can be believed. */
-static void fit_to_life(struct use *use, const struct aet_group *group)
+static void fit_to_life(struct use *use, const struct account *account)
 {
-	__u64 start = MAX(use->start, group->created);
-	__u64 end = group->removed ? MIN(use->end, group->removed + DRAINING_NS) : use->end;
+	__u64 start = MAX(use->start, account->created);
+	__u64 end = account->removed ? MIN(use->end, account->removed + DRAINING_NS) :
+				       use->end;
 
-	use->born = (group->created ?: use->start) / NSEC_PER_SEC;
+	use->born = (account->created ?: use->start) / NSEC_PER_SEC;
 	if (start < end) {
 		use->start = start;
 		use->end = end;
 	}
 }
 
-static bool is_same(const struct aet_workload *a, const struct aet_workload *b)
+/* Takes over what was @known of a followed account, and returns what is known now. */
+static struct workload add_row(struct entry *entry, const struct accounts *accounts,
+			       const struct step_row *row, struct workload known)
 {
-	return !strcmp(a->name, b->name) && !strcmp(a->user, b->user) &&
-	       !strcmp(a->pod_namespace, b->pod_namespace);
-}
-
-/* Takes over what was @known of a followed group, and returns what is known now. */
-static struct aet_workload *add_portion(struct entry *entry, const struct portion *portion,
-					struct aet_workload *known, bool following)
-{
-	const struct aet_group *group = portion->group;
-	struct aet_workload *workload;
+	const struct account *account = row->account;
+	bool was_known = known.values[ATTR_KIND];
+	struct workload workload;
 	struct use *use;
 
-	if (!energy_total(portion->energy) && !(group->exists && portion->flags & AET_UNMEASURED))
+	if (!energy_total(row->energy) && !(account->exists && row->flags & AET_UNMEASURED))
 		return known;
-	workload = workload_of(group, following);
+	workload = account_workload(accounts, account);
 	/* Its record has been removed. */
-	if (known && !strcmp(workload->kind, "group")) {
-		free(workload);
-		workload = workload_copy(known);
+	if (was_known && workload_is(&workload, "group")) {
+		free_workload(&workload);
+		workload = workload_copy(&known);
 	}
-	use = add_use(entry, workload, portion->energy);
-	use->flags |= portion->flags;
-	fit_to_life(use, group);
-	if (known && !is_same(known, workload))
+	use = add_use(entry, &workload, row->energy);
+	use->flags |= row->flags;
+	fit_to_life(use, account);
+	if (was_known && !workload_is_same(&known, &workload))
 		use->former = known;
 	else
-		free(known);
-	if (aet_path_is_followed(group->path))
-		return workload;
-	free(workload);
-	return NULL;
+		free_workload(&known);
+	if (!aet_path_is_followed(account->group->path))
+		free_workload(&workload);
+	return workload;
 }
 
-static void add_uses(struct sampler *sampler, struct entry *entry, const struct step *step,
-		     bool following)
+static void add_uses(struct sampler *sampler, struct entry *entry, const struct step *step)
 {
-	const struct aet_workload idle = workload_named("system", IDLE_NAME);
+	struct workload idle __free(workload) = workload_named("system", IDLE_NAME);
 	struct known *known = NULL;
 	size_t nr_known = 0;
 
 	if (!step->continues)
 		forget_known(sampler);
-	for (size_t i = 0; i < step->snapshot->nr_groups; i++) {
-		struct known one = { .id = step->portions[i].group->id };
+	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
+		struct known one = { .id = row->account->id };
 
-		one.workload = add_portion(entry, &step->portions[i], take_known(sampler, one.id),
-					   following);
-		if (one.workload)
+		one.workload = add_row(entry, step->accounts, row, take_known(sampler, one.id));
+		if (one.workload.values[ATTR_KIND])
 			*(struct known *)append(&known, &nr_known, sizeof(one)) = one;
 	}
 	forget_known(sampler);
@@ -161,21 +153,22 @@ static void add_gaps(const struct sampler *sampler, struct entry *entry, const s
 
 int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry)
 {
-	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	struct accounts accounts __free(accounts) = {};
 	struct step step __free(step) = {};
 	/* For its times and names only; its counters are freed on the way. */
 	struct mark before = sampler->mark;
-	int err = snapshot_read_energy(aet, &snapshot);
+	int err = accounts_read(aet, true, &accounts);
 
 	if (err)
 		return err;
-	step = step_take(aet, &sampler->mark, snapshot, true);
+	step = step_take(aet, &sampler->mark, &accounts, true);
 	*entry = (struct entry){
 		.end = sampler->mark.realtime, .meters = { step.platform, step.wall }
 	};
 	entry->start = entry->end - MIN(step.ns, entry->end);
-	add_uses(sampler, entry, &step,
-		 step.continues && before.following && sampler->mark.following);
+	/* The root group has had more than the idle task, unless it was followed throughout. */
+	accounts.following &= step.continues && before.following;
+	add_uses(sampler, entry, &step);
 	add_gaps(sampler, entry, &step, &before);
 	sampler->orderly = false;
 	return 0;
@@ -190,8 +183,8 @@ void free_sampler(struct sampler *sampler)
 void free_entry(struct entry *entry)
 {
 	for (size_t i = 0; i < entry->nr_uses; i++) {
-		free(entry->uses[i].workload);
-		free(entry->uses[i].former);
+		free_workload(&entry->uses[i].workload);
+		free_workload(&entry->uses[i].former);
 	}
 	free(entry->uses);
 }

@@ -31,7 +31,7 @@ static void add_time(struct mark *times, enum counter_kind kind, int package, __
 		mark_add(times, (struct counter){ .kind = kind, .package = package });
 		mark_sort(times);
 	}
-	mark_find(times, kind, package, 0)->value += ticks;
+	mark_find(times, kind, package, 0)->at.value += ticks;
 }
 
 void activity_read_time(struct mark *mark)
@@ -57,6 +57,7 @@ void activity_read_time(struct mark *mark)
 }
 
 struct survey {
+	const struct accounts *accounts;
 	const struct aet_snapshot *snapshot;
 	const struct mark *before;	/* NULL if it is of another epoch */
 	const char *mount;
@@ -96,7 +97,7 @@ static const struct counter *if_unchanged(const struct survey *survey,
 		const struct counter *core =
 			mark_find(survey->before, COUNTER_CORE, package, group->id);
 
-		if (!core || core->value != aet_group_count(group, package, event).value)
+		if (!core || core->at.value != aet_group_count(group, package, event).value)
 			return NULL;
 	}
 	return survey->before ? mark_find(survey->before, COUNTER_TRAFFIC, 0, group->id) : NULL;
@@ -112,9 +113,9 @@ static bool subtract_children(const struct survey *survey, __u64 id, __u64 *byte
 		if (!child->exists || child->parent != id)
 			continue;
 		its = mark_find(&survey->found, COUNTER_TRAFFIC, 0, child->id);
-		if (!its || its->value > *bytes)
+		if (!its || its->at.value > *bytes)
 			return false;
-		*bytes -= its->value;
+		*bytes -= its->at.value;
 	}
 	return true;
 }
@@ -128,23 +129,27 @@ static void read_groups(struct survey *survey, enum aet_group_kind kind, bool wi
 		struct counter traffic = { .kind = COUNTER_TRAFFIC, .id = group->id };
 		const struct counter *same;
 
-		if (!group->exists || group->kind != kind ||
+		/* A lender's traffic lacks its borrowers', so it has to be estimated. */
+		if (!group->exists || group->kind != kind || survey->accounts->all[i].lends ||
 		    (without_root && group->id == AET_ROOT_ID))
 			continue;
 		same = if_unchanged(survey, group);
 		if (same)
 			mark_add(into, *same);
-		else if (read_bytes(survey, group, &traffic.value) &&
+		else if (read_bytes(survey, group, &traffic.at.value) &&
 			 (kind == AET_GROUP_MONITOR ||
-			  subtract_children(survey, group->id, &traffic.value)))
+			  subtract_children(survey, group->id, &traffic.at.value)))
 			mark_add(into, traffic);
 	}
 }
 
-void activity_read_traffic(const struct aet *aet, const struct aet_snapshot *snapshot,
+void activity_read_traffic(const struct aet *aet, const struct accounts *accounts,
 			   const struct mark *before, struct mark *mark)
 {
-	struct survey survey = { .snapshot = snapshot, .mount = aet_info(aet)->mount };
+	const struct aet_snapshot *snapshot = accounts->snapshot;
+	struct survey survey = {
+		.accounts = accounts, .snapshot = snapshot, .mount = aet_info(aet)->mount
+	};
 
 	char *dir __free(malloc) = xasprintf("%s/mon_data", survey.mount);
 

@@ -8,7 +8,7 @@
 #ifndef AET_ENERGY_H
 #define AET_ENERGY_H
 
-#include "lib/base/base.h"
+#include "lib/workload/accounts.h"
 
 #define MICRO		1000000ULL
 #define EVERY_PACKAGE	(-1)
@@ -18,7 +18,7 @@
 
 /* The history stores these numbers. */
 enum counter_kind {
-	COUNTER_CORE,		/* of group @id on @package, as the snapshot has it */
+	COUNTER_CORE,		/* of account @id on @package */
 	COUNTER_TRAFFIC,	/* group @id's own bytes */
 	COUNTER_PACKAGE,	/* RAPL's microjoules, of die @id of @package */
 	COUNTER_DRAM,		/* likewise */
@@ -33,7 +33,7 @@ struct counter {
 	enum counter_kind kind;
 	int package;
 	__u64 id;
-	__u64 value;
+	struct aet_position at;
 	__u64 range;	/* at which a zone wraps */
 };
 
@@ -51,16 +51,18 @@ struct energy {
 	__u64 package, dram;	/* shared out */
 };
 
-struct portion {
-	const struct aet_group *group;
+/* What one account used in a step. */
+struct step_row {
+	const struct account *account;
 	struct energy energy;
-	unsigned int flags;
+	unsigned int flags;		/* those that its counts have at the end */
+	struct aet_count *cores;	/* microjoules on each of the snapshot's packages */
 };
 
 /* What was used from one mark to the next. */
 struct step {
-	const struct aet_snapshot *snapshot;	/* the later one, which is the caller's */
-	struct portion *portions;	/* one for each of its groups */
+	const struct accounts *accounts;	/* the later ones, which are the caller's */
+	struct step_row *rows;		/* one for each */
 	struct energy idle;		/* the share that is no group's */
 	__u64 platform, wall;
 	__u64 ns;
@@ -84,25 +86,25 @@ const char *zones_explain_absence(void);
 
 /* activity.c: add what the shares go by. */
 void activity_read_time(struct mark *mark);
-void activity_read_traffic(const struct aet *aet, const struct aet_snapshot *snapshot,
+void activity_read_traffic(const struct aet *aet, const struct accounts *accounts,
 			   const struct mark *before, struct mark *mark);
 
 /* share.c */
 /* @parts are in proportion to @weights and add up to @total. False if no weight is above 0. */
 bool apportion(__u64 total, const __u64 *weights, __u64 *parts, size_t count);
-/* @cores is what each portion counted on that package. */
+/* Of the snapshot's package number @index. */
 void share_package(struct step *step, const struct mark *before, const struct mark *after,
-		   int package, __u64 rest, const __u64 *cores);
+		   size_t index, __u64 rest);
 void share_dram(struct step *step, const struct mark *before, const struct mark *after,
 		__u64 energy);
 
 /* step.c */
 /* @after has all but the groups' core counts and the debts, and gains those. */
 struct step step_between(const struct mark *before, struct mark *after,
-			 const struct aet_snapshot *snapshot);
-/* Read the rest of the machine now, and move @mark there. */
-struct step step_take(const struct aet *aet, struct mark *mark, struct aet_snapshot *snapshot,
-		      bool bill_lenders);
+			 const struct accounts *accounts);
+/* Move @mark to the accounts, and with @shares, to where the rest of the machine is now. */
+struct step step_take(const struct aet *aet, struct mark *mark, const struct accounts *accounts,
+		      bool shares);
 void free_step(struct step *step);
 
 static inline void energy_add(struct energy *sum, struct energy more)

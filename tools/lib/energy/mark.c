@@ -6,7 +6,7 @@ static int compare_counters(const void *left, const void *right)
 	const struct counter *a = left, *b = right;
 
 	return (int)a->kind - (int)b->kind ?: a->package - b->package ?:
-	       (a->id > b->id) - (a->id < b->id);
+	       COMPARE(a->id, b->id);
 }
 
 void mark_add(struct mark *mark, struct counter counter)

@@ -33,7 +33,7 @@ static __u64 ticks(const struct mark *before, const struct mark *after, enum cou
 			continue;
 		start = mark_find(before, kind, end->package, 0);
 		/* It falls when a CPU goes offline. */
-		sum += start && end->value > start->value ? end->value - start->value : 0;
+		sum += start && end->at.value > start->at.value ? end->at.value - start->at.value : 0;
 	}
 	return sum;
 }
@@ -49,62 +49,64 @@ static __u64 share(const struct mark *before, const struct mark *after, int pack
 	return apportion(energy - idle, weights, weights, count) ? idle : energy;
 }
 
-static bool is_idle(const struct portion *portion, const struct mark *before,
-		    const struct mark *after)
+static bool is_idle(const struct step_row *row, const struct mark *before, const struct mark *after)
 {
-	return portion->group->id == AET_ROOT_ID && before->following && after->following;
+	return row->account->id == AET_ROOT_ID && before->following && after->following;
 }
 
 void share_package(struct step *step, const struct mark *before, const struct mark *after,
-		   int package, __u64 rest, const __u64 *cores)
+		   size_t index, __u64 rest)
 {
-	size_t count = step->snapshot->nr_groups;
-
+	int package = step->accounts->snapshot->packages[index];
+	size_t count = step->accounts->count;
 	__u64 *parts __free(malloc) = xcalloc(count, sizeof(*parts));
 
-	for (size_t i = 0; i < count; i++)
-		parts[i] = is_idle(&step->portions[i], before, after) ? 0 : cores[i];
+	for (size_t i = 0; i < count; i++) {
+		if (!is_idle(&step->rows[i], before, after))
+			parts[i] = step->rows[i].cores[index].value;
+	}
 	step->idle.package += share(before, after, package, rest, parts, count);
 	for (size_t i = 0; i < count; i++)
-		step->portions[i].energy.package += parts[i];
+		step->rows[i].energy.package += parts[i];
 }
 
 /* NAN if it is not known, as for a group that has been removed. */
-static double traffic_of(const struct step *step, const struct aet_group *group,
+static double traffic_of(const struct step *step, const struct account *account,
 			 const struct mark *before, const struct mark *after)
 {
-	const struct counter *start = mark_find(before, COUNTER_TRAFFIC, 0, group->id);
-	const struct counter *end = mark_find(after, COUNTER_TRAFFIC, 0, group->id);
-	bool is_new = !mark_find(before, COUNTER_CORE, step->snapshot->packages[0], group->id);
+	const struct counter *start = mark_find(before, COUNTER_TRAFFIC, 0, account->id);
+	const struct counter *end = mark_find(after, COUNTER_TRAFFIC, 0, account->id);
+	int package = step->accounts->snapshot->packages[0];
+	bool is_new = !mark_find(before, COUNTER_CORE, package, account->id);
 
-	if (!end || (!start && !is_new) || (start && end->value < start->value))
+	if (!end || (!start && !is_new) || (start && end->at.value < start->at.value))
 		return NAN;
-	return end->value - (start ? start->value : 0);
+	return end->at.value - (start ? start->at.value : 0);
 }
 
 void share_dram(struct step *step, const struct mark *before, const struct mark *after,
 		__u64 energy)
 {
-	size_t count = step->snapshot->nr_groups;
+	size_t count = step->accounts->count;
 	double bytes = 0, core = 0;
 
 	double *traffic __free(malloc) = xcalloc(count, sizeof(*traffic));
 	__u64 *parts __free(malloc) = xcalloc(count, sizeof(*parts));
 
 	for (size_t i = 0; i < count; i++) {
-		const struct portion *portion = &step->portions[i];
+		const struct step_row *row = &step->rows[i];
 
-		if (!portion->energy.core || is_idle(portion, before, after))
+		if (!row->energy.core || is_idle(row, before, after))
 			continue;
-		parts[i] = portion->energy.core;
-		traffic[i] = traffic_of(step, portion->group, before, after);
+		parts[i] = row->energy.core;
+		traffic[i] = traffic_of(step, row->account, before, after);
 		bytes += isnan(traffic[i]) ? 0 : traffic[i];
-		core += isnan(traffic[i]) ? 0 : portion->energy.core;
+		core += isnan(traffic[i]) ? 0 : row->energy.core;
 	}
 	/* Unknown traffic is taken to be as much for each joule as the others' is. */
 	for (size_t i = 0; bytes && i < count; i++)
 		parts[i] = fmin(isnan(traffic[i]) ? parts[i] * bytes / core : traffic[i], 0x1p56);
 	step->idle.dram += share(before, after, EVERY_PACKAGE, energy, parts, count);
 	for (size_t i = 0; i < count; i++)
-		step->portions[i].energy.dram = parts[i];
+		step->rows[i].energy.dram = parts[i];
 }

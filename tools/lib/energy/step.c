@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "lib/workload/workload.h"
 #include "energy.h"
 
 /* Above what any zone draws. They tell how long a counter takes to wrap. */
@@ -15,17 +14,16 @@ struct stepper {
 	struct step *step;
 	const struct mark *before, *after;
 	struct mark gained;	/* what the later mark is to have too */
-	int event;
 	bool from_zero;		/* a count that has no mark is all new */
 };
 
-static __u64 to_microjoules(const struct stepper *stepper, __u64 count)
+static __u64 to_microjoules(const struct accounts *accounts, __u64 count)
 {
 	return (__uint128_t)count * MICRO >>
-	       stepper->step->snapshot->events[stepper->event].fraction_bits;
+	       accounts->snapshot->events[accounts->event].fraction_bits;
 }
 
-/* The counts of groups that are no longer listed have gone to AET_REMOVED_ID. */
+/* The counts of accounts that are no longer listed have gone to AET_REMOVED_ID. */
 static __u64 folded(const struct stepper *stepper, int package)
 {
 	const struct mark *before = stepper->before;
@@ -35,27 +33,37 @@ static __u64 folded(const struct stepper *stepper, int package)
 		const struct counter *old = &before->counters[i];
 
 		if (old->kind == COUNTER_CORE && old->package == package &&
-		    !aet_snapshot_find_id(stepper->step->snapshot, old->id))
-			sum += old->value;
+		    !accounts_find(stepper->step->accounts, old->id))
+			sum += old->at.value;
 	}
 	return sum;
 }
 
-/* A count that is unavailable, or has fallen, keeps its mark until it has caught up. */
-static __u64 step_core(struct stepper *stepper, struct portion *portion, int package)
+static struct aet_count step_core(struct stepper *stepper, struct step_row *row, int package)
 {
-	const struct aet_group *group = portion->group;
-	struct aet_count count = aet_group_count(group, package, stepper->event);
+	const struct accounts *accounts = stepper->step->accounts;
+	const struct account *account = row->account;
+	struct aet_count count = account_count(accounts, account, package), step;
 	const struct counter *old = stepper->step->continues ?
-		mark_find(stepper->before, COUNTER_CORE, package, group->id) : NULL;
-	__u64 start = old ? old->value : stepper->from_zero ? 0 : count.value, end;
+		mark_find(stepper->before, COUNTER_CORE, package, account->id) : NULL;
+	struct counter core = { .kind = COUNTER_CORE, .package = package, .id = account->id };
 
-	if (group->id == AET_REMOVED_ID)
-		start += folded(stepper, package);
-	end = MAX(start, count.value);
-	portion->flags |= count.flags;
-	mark_add(&stepper->gained, (struct counter){ COUNTER_CORE, package, group->id, end, 0 });
-	return to_microjoules(stepper, end) - to_microjoules(stepper, start);
+	if (old)
+		core.at = old->at;
+	else if (!stepper->from_zero)
+		core.at.value = count.value;
+	if (account->id == AET_REMOVED_ID)
+		core.at.value += folded(stepper, package);
+	/* There a control group's own count is a difference of two readings, and wavers. */
+	if (!accounts->snapshot->totals && account->group->kind == AET_GROUP_CONTROL)
+		count.value = MAX(count.value, core.at.value);
+	step = aet_count_step(&core.at, count);
+	row->flags |= count.flags;
+	mark_add(&stepper->gained, core);
+	/* From the positions, so that no rounding is lost from step to step. */
+	step.value = to_microjoules(accounts, core.at.value) -
+		     to_microjoules(accounts, core.at.value - step.value);
+	return step;
 }
 
 static size_t count_zones(const struct mark *mark, enum counter_kind kind, int package)
@@ -79,6 +87,7 @@ static bool step_zones(const struct stepper *stepper, enum counter_kind kind, in
 	*sum = 0;
 	for (size_t i = 0; stepper->step->continues && i < stepper->after->nr_counters; i++) {
 		const struct counter *end = &stepper->after->counters[i], *start;
+		bool wrapped;
 		__u64 used;
 
 		if (end->kind != kind || (package != EVERY_PACKAGE && package != end->package))
@@ -86,8 +95,9 @@ static bool step_zones(const struct stepper *stepper, enum counter_kind kind, in
 		start = mark_find(stepper->before, kind, end->package, end->id);
 		if (!start || most > end->range)
 			return false;
-		used = end->value - start->value + (end->value < start->value ? end->range : 0);
-		if (end->value < start->value && used > most)
+		wrapped = end->at.value < start->at.value;
+		used = end->at.value - start->at.value + (wrapped ? end->range : 0);
+		if (wrapped && used > most)
 			return false;
 		*sum += used;
 		count++;
@@ -95,26 +105,26 @@ static bool step_zones(const struct stepper *stepper, enum counter_kind kind, in
 	return count && count == count_zones(stepper->before, kind, package);
 }
 
-static void step_package(struct stepper *stepper, int package)
+static void step_package(struct stepper *stepper, size_t index)
 {
-	const struct counter *debt = mark_find(stepper->before, COUNTER_DEBT, package, 0);
 	struct step *step = stepper->step;
-	__u64 owed = debt ? debt->value : 0, zone;
+	int package = step->accounts->snapshot->packages[index];
+	const struct counter *debt = mark_find(stepper->before, COUNTER_DEBT, package, 0);
+	__u64 owed = debt ? debt->at.value : 0, zone;
 
-	__u64 *cores __free(malloc) = xcalloc(step->snapshot->nr_groups, sizeof(*cores));
-
-	for (size_t i = 0; i < step->snapshot->nr_groups; i++) {
-		cores[i] = step_core(stepper, &step->portions[i], package);
-		step->portions[i].energy.core += cores[i];
-		owed += cores[i];
+	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
+		row->cores[index] = step_core(stepper, row, package);
+		row->energy.core += row->cores[index].value;
+		owed += row->cores[index].value;
 	}
 	if (!step_zones(stepper, COUNTER_PACKAGE, package, &zone))
 		step->has_packages = false;
 	else if (zone >= owed)
-		share_package(step, stepper->before, stepper->after, package, zone - owed, cores);
+		share_package(step, stepper->before, stepper->after, index, zone - owed);
 	else	/* Core counts have caught up, and the zone had that energy earlier. */
-		mark_add(&stepper->gained,
-			 (struct counter){ COUNTER_DEBT, package, 0, owed - zone, 0 });
+		mark_add(&stepper->gained, (struct counter){
+			.kind = COUNTER_DEBT, .package = package, .at.value = owed - zone
+		});
 }
 
 static void step_meters(const struct stepper *stepper)
@@ -131,7 +141,7 @@ static void step_meters(const struct stepper *stepper)
 	step->platform = step->has_platform ? energy : 0;
 	step->has_wall = step->continues && start && end && step->ns <= 2 * LONGEST_STEP_NS;
 	if (step->has_wall)
-		step->wall = (start->value + end->value) / 2.0 * step->ns / NSEC_PER_SEC;
+		step->wall = (start->at.value + end->at.value) / 2.0 * step->ns / NSEC_PER_SEC;
 }
 
 /* A new epoch's totals are from its mount, unless we have counted since then in another. */
@@ -139,11 +149,11 @@ static void find_start(struct stepper *stepper)
 {
 	const struct mark *before = stepper->before, *after = stepper->after;
 	struct step *step = stepper->step;
-	const struct aet_group *root = aet_snapshot_find_id(step->snapshot, AET_ROOT_ID);
+	const struct account *root = accounts_find(step->accounts, AET_ROOT_ID);
 	bool same_boot = !strcmp(before->boot, after->boot);
 
 	step->continues = same_boot && !strcmp(before->epoch, after->epoch);
-	stepper->from_zero = step->snapshot->totals && root &&
+	stepper->from_zero = step->accounts->snapshot->totals && root &&
 			     (step->continues || !same_boot || root->created > before->realtime);
 	if (step->continues)
 		step->ns = after->uptime - MIN(before->uptime, after->uptime);
@@ -153,23 +163,29 @@ static void find_start(struct stepper *stepper)
 }
 
 struct step step_between(const struct mark *before, struct mark *after,
-			 const struct aet_snapshot *snapshot)
+			 const struct accounts *accounts)
 {
-	struct step step = { .snapshot = snapshot };
+	const struct aet_snapshot *snapshot = accounts->snapshot;
+	struct step step = { .accounts = accounts };
 	struct stepper stepper = { .step = &step, .before = before, .after = after };
+	struct aet_count *cores;
 
-	stepper.event = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
-	step.portions = xcalloc(snapshot->nr_groups, sizeof(*step.portions));
-	for (size_t i = 0; i < snapshot->nr_groups; i++)
-		step.portions[i].group = aet_snapshot_group(snapshot, i);
+	/* The rows, and after them their counts, in one piece. */
+	step.rows = xcalloc(accounts->count,
+			    sizeof(*step.rows) + snapshot->nr_packages * sizeof(*cores));
+	cores = (struct aet_count *)(step.rows + accounts->count);
+	for (size_t i = 0; i < accounts->count; i++) {
+		step.rows[i].account = &accounts->all[i];
+		step.rows[i].cores = cores + i * snapshot->nr_packages;
+	}
 	mark_sort(after);
 	find_start(&stepper);
-	if (stepper.event < 0 || !snapshot->nr_packages)
+	if (accounts->event < 0 || !snapshot->nr_packages)
 		return step;
 	step.has_zones = count_zones(after, COUNTER_PACKAGE, EVERY_PACKAGE);
 	step.has_packages = true;
 	for (size_t p = 0; p < snapshot->nr_packages; p++)
-		step_package(&stepper, snapshot->packages[p]);
+		step_package(&stepper, p);
 	step_meters(&stepper);
 	for (size_t i = 0; i < stepper.gained.nr_counters; i++)
 		mark_add(after, stepper.gained.counters[i]);
@@ -178,45 +194,25 @@ struct step step_between(const struct mark *before, struct mark *after,
 	return step;
 }
 
-/* A lender's traffic lacks its borrowers', so it has to be estimated. */
-static void forget_lenders_traffic(struct mark *mark, const struct aet_snapshot *snapshot)
-{
-	const struct aet_group *group;
-
-	mark_sort(mark);
-	for (size_t i = 0; (group = aet_snapshot_group(snapshot, i)); i++) {
-		struct counter *traffic = mark_find(mark, COUNTER_TRAFFIC, 0, group->lender);
-
-		if (!traffic)
-			continue;
-		mark->nr_counters--;
-		memmove(traffic, traffic + 1,
-			(mark->counters + mark->nr_counters - traffic) * sizeof(*traffic));
-	}
-}
-
-struct step step_take(const struct aet *aet, struct mark *mark, struct aet_snapshot *snapshot,
-		      bool bill_lenders)
+struct step step_take(const struct aet *aet, struct mark *mark, const struct accounts *accounts,
+		      bool shares)
 {
 	char *boot __free(malloc) = read_file("/proc/sys/kernel/random/boot_id");
 	struct mark after = {
 		.uptime = clock_ns(CLOCK_BOOTTIME), .realtime = clock_ns(CLOCK_REALTIME),
-		.following = follow_is_running(),
+		.following = accounts->following,
 	};
 	struct step step;
 
 	snprintf(after.boot, sizeof(after.boot), "%s", boot ?: "unknown");
-	snprintf(after.epoch, sizeof(after.epoch), "%s", snapshot->epoch);
-	zones_read(&after);
+	snprintf(after.epoch, sizeof(after.epoch), "%s", accounts->snapshot->epoch);
+	if (shares)
+		zones_read(&after);
 	if (count_zones(&after, COUNTER_PACKAGE, EVERY_PACKAGE))
 		activity_read_time(&after);
 	if (count_zones(&after, COUNTER_DRAM, EVERY_PACKAGE))
-		activity_read_traffic(aet, snapshot, mark, &after);
-	if (bill_lenders) {
-		forget_lenders_traffic(&after, snapshot);
-		aet_snapshot_bill_lenders(snapshot);
-	}
-	step = step_between(mark, &after, snapshot);
+		activity_read_traffic(aet, accounts, mark, &after);
+	step = step_between(mark, &after, accounts);
 	free_mark(mark);
 	*mark = after;
 	return step;
@@ -224,5 +220,5 @@ struct step step_take(const struct aet *aet, struct mark *mark, struct aet_snaps
 
 void free_step(struct step *step)
 {
-	free(step->portions);
+	free(step->rows);
 }

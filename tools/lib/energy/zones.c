@@ -74,14 +74,14 @@ void zones_read(struct mark *mark)
 		struct counter counter = {};
 		char *dir = zones.gl_pathv[i];
 
-		if (identify_zone(dir, &counter) && read_number(dir, "energy_uj", &counter.value) &&
+		if (identify_zone(dir, &counter) && read_number(dir, "energy_uj", &counter.at.value) &&
 		    read_number(dir, "max_energy_range_uj", &counter.range))
 			mark_add(mark, counter);
 	}
 	globfree(&zones);
 	glob(METERS, 0, NULL, &meters);
-	for (size_t i = 0; i < meters.gl_pathc && !wall.value; i++) {
-		if (read_meter(meters.gl_pathv[i], &wall.value) && wall.value)
+	for (size_t i = 0; i < meters.gl_pathc && !wall.at.value; i++) {
+		if (read_meter(meters.gl_pathv[i], &wall.at.value) && wall.at.value)
 			mark_add(mark, wall);
 	}
 	globfree(&meters);

@@ -11,25 +11,6 @@
 #define DAYS_BY_HOUR	185
 #define DAYS_KEPT	400
 
-__s64 local_day_start(__s64 time, int days)
-{
-	time_t moment = time;
-	struct tm day, other;
-
-	localtime_r(&moment, &day);
-	day = (struct tm){
-		.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days,
-		.tm_hour = 12, .tm_isdst = -1,
-	};
-	/* Midnight can be skipped, or come twice; every zone's days start on a quarter hour. */
-	moment = mktime(&day);
-	do {
-		moment -= 15 * MINUTE;
-		localtime_r(&moment, &other);
-	} while (other.tm_mday == day.tm_mday);
-	return moment + 15 * MINUTE;
-}
-
 static bool find_day(struct history *history, __s64 time, struct day *day)
 {
 	sqlite3_stmt *row = sql_start(history, "SELECT start, end, grain FROM day\n"

@@ -11,15 +11,12 @@
 #ifndef AET_HISTORY_H
 #define AET_HISTORY_H
 
+#include "lib/base/moment.h"
 #include "lib/energy/energy.h"
 
 #define HISTORY_DIR	"/var/lib/intel-aet"
 #define HISTORY_FILE	HISTORY_DIR "/history.db"
 #define HISTORY_GROUP	"intel-aet"
-
-#define MINUTE		60
-#define HOUR		3600
-#define DAY		86400
 
 struct history {
 	const char *path;
@@ -49,8 +46,8 @@ extern const struct gap_words gap_words[NR_GAP_CAUSES];
 
 /* One workload's part of an entry. */
 struct use {
-	struct aet_workload *workload;
-	struct aet_workload *former;	/* what it went by before its name came, or NULL */
+	struct workload workload;
+	struct workload former;		/* what it went by before its name came, if anything */
 	__u64 start, end;		/* in nanoseconds, within the entry's */
 	__s64 born;			/* its group */
 	struct energy energy;
@@ -98,8 +95,6 @@ void history_store_mark(struct history *history, const struct mark *mark, bool o
 bool history_load_mark(struct history *history, struct mark *mark);
 
 /* calendar.c */
-/* The first moment of the local day that is so many @days after that of @time. */
-__s64 local_day_start(__s64 time, int days);
 /* The first boundary between rows that is not before @time. */
 __s64 history_round_up(struct history *history, __s64 time);
 /* Merge the rows of days that are no longer recent, and remove the oldest. */
@@ -111,7 +106,7 @@ void history_scan(struct history *history, __s64 since, __s64 until,
 		  void (*take)(void *context, const struct usage *rows, size_t count),
 		  void *context);
 /* It has no cgroup, pod or container. To be freed. */
-struct aet_workload *history_workload(struct history *history, __s64 id);
+struct workload history_workload(struct history *history, __s64 id);
 /* Shorten a period to the days of the workloads of that name, or for NULL, of any. */
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until);
 /* When the last row starts. */
@@ -130,7 +125,7 @@ struct totals {
 
 struct totals history_totals(struct history *history);
 void history_each_series(struct history *history,
-			 void (*take)(void *context, const struct aet_workload *workload,
+			 void (*take)(void *context, const struct workload *workload,
 				      struct energy energy),
 			 void *context);
 

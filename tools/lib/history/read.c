@@ -34,20 +34,14 @@ void history_scan(struct history *history, __s64 since, __s64 until,
 		take(context, rows, count);
 }
 
-struct aet_workload *history_workload(struct history *history, __s64 id)
+struct workload history_workload(struct history *history, __s64 id)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT kind, name, user, namespace FROM workload\n"
-					       "WHERE id = ?", NUMBER(id));
-	struct aet_workload found = workload_named("system", "(unknown)"), *copy;
+	sqlite3_stmt *row = sql_start(history, "SELECT * FROM workload WHERE id = ?", NUMBER(id));
+	struct workload workload =
+		sql_next(history, row) ? sql_workload(row) : workload_named("system", "(unknown)");
 
-	if (sql_next(history, row)) {
-		found = workload_named(sql_text(row, 0), sql_text(row, 1));
-		found.user = sql_text(row, 2);
-		found.pod_namespace = sql_text(row, 3);
-	}
-	copy = workload_copy(&found);
 	sqlite3_reset(row);
-	return copy;
+	return workload;
 }
 
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until)

@@ -28,10 +28,10 @@ void series_add(struct history *history, const struct use *use, __s64 workload)
 			 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, " CLOCK ", " CLOCK ")\n"
 			 "ON CONFLICT (workload, cgroup) DO UPDATE\n"
 			 "SET shared = excluded.shared, used = excluded.used, " ADD_ENERGY,
-		NUMBER(workload), TEXT(use->workload->cgroup), TEXT(use->workload->pod),
-		TEXT(use->workload->container), NUMBER(use->energy.core),
+		NUMBER(workload), ATTR(&use->workload, CGROUP), ATTR(&use->workload, POD),
+		ATTR(&use->workload, CONTAINER), NUMBER(use->energy.core),
 		NUMBER(use->energy.package), NUMBER(use->energy.dram),
-		NUMBER(use->workload->shared));
+		NUMBER(!!use->workload.flags));
 }
 
 /* Unless it has shown its counts, which can then not be taken back. */
@@ -40,8 +40,8 @@ void series_rename(struct history *history, const struct use *use, __s64 former,
 	sql_run(history, "UPDATE OR IGNORE series SET workload = ?, pod = ?, container = ?,\n"
 			 "born = " CLOCK " WHERE workload = ? AND cgroup = ?\n"
 			 "AND born > " CLOCK " - ?",
-		NUMBER(workload), TEXT(use->workload->pod), TEXT(use->workload->container),
-		NUMBER(former), TEXT(use->workload->cgroup), NUMBER(ZERO_MS));
+		NUMBER(workload), ATTR(&use->workload, POD), ATTR(&use->workload, CONTAINER),
+		NUMBER(former), ATTR(&use->workload, CGROUP), NUMBER(ZERO_MS));
 }
 
 struct totals history_totals(struct history *history)
@@ -58,23 +58,19 @@ struct totals history_totals(struct history *history)
 }
 
 void history_each_series(struct history *history,
-			 void (*take)(void *context, const struct aet_workload *workload,
+			 void (*take)(void *context, const struct workload *workload,
 				      struct energy energy),
 			 void *context)
 {
 	sqlite3_stmt *row = sql_start(history,
-		"SELECT kind, name, cgroup, user, namespace, pod, container, shared,\n"
-		"born <= " CLOCK " - ?, core, package, dram\n"
+		"SELECT shared, born <= " CLOCK " - ?, core, package, dram, series.*, workload.*\n"
 		"FROM series JOIN workload ON id = workload", NUMBER(ZERO_MS));
 
 	while (sql_next(history, row)) {
-		struct aet_workload workload = {
-			sizeof(workload), sql_text(row, 0), sql_text(row, 1), sql_text(row, 2),
-			sql_text(row, 3), sql_text(row, 4), sql_text(row, 5), sql_text(row, 6),
-			sql_number(row, 7),
-		};
+		struct workload workload __free(workload) = sql_workload(row);
 
+		workload.flags = sql_number(row, 0) ? AET_SHARED : 0;
 		take(context, &workload,
-		     sql_number(row, 8) ? sql_energy(row, 9) : (struct energy){});
+		     sql_number(row, 1) ? sql_energy(row, 2) : (struct energy){});
 	}
 }

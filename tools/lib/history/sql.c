@@ -102,3 +102,16 @@ void sql_forget_statements(struct history *history)
 		sqlite3_finalize(history->statements[--history->nr_statements].prepared);
 	free(history->statements);
 }
+
+struct workload sql_workload(sqlite3_stmt *row)
+{
+	struct workload workload = {};
+
+	for (int i = 0; i < sqlite3_column_count(row); i++) {
+		int attribute = attribute_find(sqlite3_column_name(row, i));
+
+		if (attribute >= 0)
+			workload_set(&workload, attribute, "%s", sql_text(row, i));
+	}
+	return workload;
+}

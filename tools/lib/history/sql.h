@@ -15,6 +15,7 @@ struct sql_value {
 /* A value for each parameter of the statement. NUMBER(0) will do where it has none. */
 #define NUMBER(value)	{ NULL, value }
 #define TEXT(value)	{ value, 0 }
+#define ATTR(workload, name) TEXT(workload_get(workload, ATTR_##name))
 
 /* @text must be a literal, as its statement is kept under its address. */
 #define sql_start(history, text, ...) \
@@ -38,6 +39,9 @@ void sql_script(struct history *history, const char *text);
 void sql_forget_statements(struct history *history);
 /* Take up SQLite's last failure, unless there is an error already. */
 void sql_fail(struct history *history);
+
+/* From those of its fields that have the names of attributes. To be freed. */
+struct workload sql_workload(sqlite3_stmt *row);
 
 static inline __s64 sql_number(sqlite3_stmt *row, int field)
 {

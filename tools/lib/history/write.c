@@ -53,15 +53,15 @@ static __u64 part(const struct span *span, __uint128_t total)
 	       total * (span->before - span->start) / (span->end - span->start);
 }
 
-static __s64 find_workload(struct history *history, const struct aet_workload *workload)
+static __s64 find_workload(struct history *history, const struct workload *workload)
 {
 	return sql_run(history, "SELECT id FROM workload\n"
 				"WHERE name = ? AND kind = ? AND user = ? AND namespace = ?",
-		       TEXT(workload->name), TEXT(workload->kind), TEXT(workload->user),
-		       TEXT(workload->pod_namespace));
+		       ATTR(workload, NAME), ATTR(workload, KIND), ATTR(workload, USER),
+		       ATTR(workload, NAMESPACE));
 }
 
-static __s64 get_workload(struct history *history, const struct aet_workload *workload,
+static __s64 get_workload(struct history *history, const struct workload *workload,
 			  struct day day)
 {
 	__s64 id = find_workload(history, workload);
@@ -69,8 +69,8 @@ static __s64 get_workload(struct history *history, const struct aet_workload *wo
 	if (id)
 		return id;
 	sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5)",
-		TEXT(workload->kind), TEXT(workload->name), TEXT(workload->user),
-		TEXT(workload->pod_namespace), NUMBER(day.start));
+		ATTR(workload, KIND), ATTR(workload, NAME), ATTR(workload, USER),
+		ATTR(workload, NAMESPACE), NUMBER(day.start));
 	return find_workload(history, workload);
 }
 
@@ -85,7 +85,7 @@ static void note_day(struct history *history, __s64 workload, struct day day)
 /* What it has used under its id goes to its name. */
 static void fill_in_name(struct history *history, const struct use *use, __s64 workload)
 {
-	__s64 former = find_workload(history, use->former), since = use->born - use->born % MINUTE;
+	__s64 former = find_workload(history, &use->former), since = use->born - use->born % MINUTE;
 
 	if (!former || former == workload)
 		return;
@@ -101,9 +101,9 @@ static void fill_in_name(struct history *history, const struct use *use, __s64 w
 static void add_use(struct history *history, const struct use *use, struct day today)
 {
 	struct span span = span_of(use->start, use->end, today);
-	__s64 workload = get_workload(history, use->workload, today);
+	__s64 workload = get_workload(history, &use->workload, today);
 
-	if (use->former)
+	if (use->former.values[ATTR_KIND])
 		fill_in_name(history, use, workload);
 	while (next_row(history, &span)) {
 		struct energy energy = {
@@ -160,7 +160,8 @@ void history_store_mark(struct history *history, const struct mark *mark, bool o
 	for (const struct counter *counter = mark->counters;
 	     counter && counter < mark->counters + mark->nr_counters; counter++)
 		sql_run(history, "INSERT INTO counter VALUES (?, ?, ?, ?)", NUMBER(counter->kind),
-			NUMBER(counter->package), NUMBER(counter->id), NUMBER(counter->value));
+			NUMBER(counter->package), NUMBER(counter->id),
+			NUMBER(counter->at.value + counter->at.fallen));
 }
 
 bool history_load_mark(struct history *history, struct mark *mark)
@@ -179,7 +180,7 @@ bool history_load_mark(struct history *history, struct mark *mark)
 	for (row = sql_start(history, "SELECT * FROM counter", NUMBER(0)); sql_next(history, row);)
 		mark_add(mark, (struct counter){
 			sql_number(row, 0), sql_number(row, 1), sql_number(row, 2),
-			sql_number(row, 3), 0
+			{ .value = sql_number(row, 3) }, 0
 		});
 	mark_sort(mark);
 	return orderly;

@@ -3,7 +3,7 @@
 #ifndef AET_CSV_H
 #define AET_CSV_H
 
-#include "output.h"
+#include "lib/base/format.h"
 
 struct csv {
 	FILE *stream;

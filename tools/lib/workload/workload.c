@@ -1,86 +1,124 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
 #include <fnmatch.h>
-#include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "workload.h"
 
-bool follow_is_running(void)
+/* Where cAdvisor or kube-state-metrics has a label for the same, ours has its name. */
+const struct attribute_info attributes[NR_ATTRIBUTES] = {
+	[ATTR_KIND] = { "kind", "kind", true, "service, container, job, vm, user and so on" },
+	[ATTR_NAME] = { "name", "workload", true, "what people call it" },
+	[ATTR_USER] = { "user", "user", true, "whose session, job or rootless container it is" },
+	[ATTR_NAMESPACE] = { "namespace", "namespace", true, "its namespace in Kubernetes" },
+	[ATTR_POD] = { "pod", "pod", false, "its pod in Kubernetes" },
+	[ATTR_CONTAINER] = { "container", "container", false, "its runtime's name for it" },
+	[ATTR_CGROUP] = { "cgroup", "id", false, "its path, as in /proc/PID/cgroup" },
+};
+
+int attribute_find(const char *name)
 {
-	int fd = open(DAEMON_LOCK_FILE, O_RDONLY | O_CLOEXEC);
-	struct flock lock = { .l_type = F_RDLCK };
-	bool held = fd >= 0 && !fcntl(fd, F_OFD_GETLK, &lock) && lock.l_type != F_UNLCK;
-
-	if (fd >= 0)
-		close(fd);
-	return held;
-}
-
-int moves_lock(void)
-{
-	int fd = open(MOVES_LOCK_FILE, O_RDONLY | O_CLOEXEC);
-
-	if (fd >= 0)
-		flock(fd, LOCK_EX);
-	return fd;
-}
-
-void moves_unlock(int lock)
-{
-	if (lock >= 0)
-		close(lock);
-}
-
-struct aet_workload workload_named(const char *kind, const char *name)
-{
-	return (struct aet_workload){
-		sizeof(struct aet_workload), kind, name, "", "", "", "", "", false
-	};
-}
-
-struct aet_workload *workload_copy(const struct aet_workload *workload)
-{
-	struct aet_workload moved = *workload, *copy;
-	const char **texts[] = {
-		&moved.kind, &moved.name, &moved.cgroup, &moved.user, &moved.pod_namespace,
-		&moved.pod, &moved.container,
-	};
-	size_t size = sizeof(*copy);
-	char *end;
-
-	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
-		size += strlen(*texts[i]) + 1;
-	copy = xcalloc(1, size);
-	end = (char *)(copy + 1);
-	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
-		*texts[i] = strcpy(end, *texts[i]);
-		end += strlen(end) + 1;
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		if (!strcasecmp(name, attributes[i].name))
+			return i;
 	}
-	*copy = moved;
+	return -1;
+}
+
+struct column attribute_column(enum attribute attribute, unsigned int formats)
+{
+	return (struct column){
+		.name = attributes[attribute].name, .help = attributes[attribute].help,
+		.title = attribute == ATTR_NAME ? "WORKLOAD" : NULL, .formats = formats,
+	};
+}
+
+void workload_set(struct workload *workload, enum attribute attribute, const char *format, ...)
+{
+	char *old __free(malloc) = workload->values[attribute];
+	va_list args;
+
+	va_start(args, format);
+	workload->values[attribute] = vformat(format, args);
+	va_end(args);
+}
+
+struct workload workload_named(const char *kind, const char *name)
+{
+	return (struct workload){
+		.values = { [ATTR_KIND] = xstrdup(kind), [ATTR_NAME] = xstrdup(name) }
+	};
+}
+
+struct workload workload_copy(const struct workload *workload)
+{
+	struct workload copy = *workload;
+
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		copy.values[i] = copy.values[i] ? xstrdup(copy.values[i]) : NULL;
 	return copy;
 }
 
-struct aet_workload *workload_of(const struct aet_group *group, bool following)
+void free_workload(struct workload *workload)
 {
-	struct aet_workload plain = workload_named("group", group->path), *followed;
-
-	if (!aet_workload_read(group->path, &followed))
-		return followed;
-	/* The idle task is the only one that cannot be moved. */
-	if (group->id == AET_ROOT_ID)
-		plain = workload_named("system", following ? IDLE_NAME : "(ungrouped)");
-	else if (group->id == AET_REMOVED_ID)
-		plain = workload_named("system", "(removed)");
-	return workload_copy(&plain);
+	for (int i = 0; i < NR_ATTRIBUTES; i++)
+		free(workload->values[i]);
+	*workload = (struct workload){};
 }
 
-bool workload_matches(const struct aet_workload *workload, const char *pattern)
+bool workload_is_same(const struct workload *a, const struct workload *b)
 {
-	char *full __free(malloc) = xasprintf("%s:%s", workload->kind, workload->name);
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		if (attributes[i].identifies && strcmp(workload_get(a, i), workload_get(b, i)))
+			return false;
+	}
+	return true;
+}
 
-	/* A unit's name can have backslashes, and any name can look like a pattern. */
-	return !strcmp(pattern, workload->name) || !strcmp(pattern, full) ||
-	       !fnmatch(pattern, workload->name, 0) || !fnmatch(pattern, full, 0);
+/* A name can look like a pattern, and people paste it as we print it: escaped. */
+static bool matches(const char *value, const char *pattern)
+{
+	char *pasted __free(malloc) = xstrdup(pattern);
+
+	aet_unescape(pasted);
+	return !strcmp(pattern, value) || !strcmp(pasted, value) || !fnmatch(pattern, value, 0) ||
+	       !fnmatch(pasted, value, FNM_NOESCAPE);
+}
+
+bool workload_matches(const struct workload *workload, enum attribute attribute,
+		      const char *pattern)
+{
+	const char *value = workload_get(workload, attribute);
+	char *full __free(malloc) = NULL;
+
+	if (attribute == ATTR_NAME)
+		full = xasprintf("%s:%s", workload_get(workload, ATTR_KIND), value);
+	return *value && (matches(value, pattern) || (full && matches(full, pattern)));
+}
+
+int workload_read(const char *path, struct workload *workload)
+{
+	struct aet_workload *record __free(malloc) = NULL;
+	int err = aet_workload_read(path, &record);
+
+	if (err)
+		return err;
+	*workload = (struct workload){ .flags = record->shared ? AET_SHARED : 0 };
+	for (const char *const *pair = record->attributes; *pair; pair += 2) {
+		if (attribute_find(pair[0]) >= 0)
+			workload_set(workload, attribute_find(pair[0]), "%s", pair[1]);
+	}
+	return 0;
+}
+
+int workload_write(const char *path, const struct workload *workload)
+{
+	const char *pairs[2 * NR_ATTRIBUTES + 1] = {};
+	const struct aet_workload record = {
+		.size = sizeof(record), .shared = workload->flags & AET_SHARED, .attributes = pairs
+	};
+
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		pairs[2 * i] = attributes[i].name;
+		pairs[2 * i + 1] = workload_get(workload, i);
+	}
+	return aet_workload_write(path, &record);
 }

@@ -1,35 +1,72 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the other commands need to know of aet follow. */
+/*
+ * A workload is a set of attributes. Their one table drives the daemon's records, the history,
+ * filters, --by, columns and labels, so a new attribute is a row there and its source.
+ */
 #ifndef AET_WORKLOAD_H
 #define AET_WORKLOAD_H
 
-#include "lib/base/base.h"
-
-#define MOVES_LOCK_FILE	AET_WORKLOAD_DIR "/moves.lock"
-/* The daemon holds an fcntl() lock on it, which readers can test and cannot take. */
-#define DAEMON_LOCK_FILE AET_WORKLOAD_DIR "/daemon.lock"
+#include "lib/table/table.h"
 
 #define IDLE_NAME "(idle)"
 
-bool follow_is_running(void);
+enum attribute {
+	ATTR_KIND,
+	ATTR_NAME,
+	ATTR_USER,
+	ATTR_NAMESPACE,
+	ATTR_POD,
+	ATTR_CONTAINER,
+	ATTR_CGROUP,
+	NR_ATTRIBUTES
+};
 
-/*
- * resctrl cannot move a task only if it is still where it was seen. So the daemon
- * looks and moves under this lock, and root's other moves take it. -1 if there is none.
- */
-int moves_lock(void);
-void moves_unlock(int lock);
+struct attribute_info {
+	const char *name;	/* in records, the history, options, columns and JSON */
+	const char *label;	/* for Prometheus, or NULL for none */
+	bool identifies;	/* workloads that differ in it never share a row of a bill */
+	const char *help;
+};
 
+extern const struct attribute_info attributes[NR_ATTRIBUTES];
+
+/* Its values are untrusted bytes, and its own. One that is all zero has none. */
+struct workload {
+	char *values[NR_ATTRIBUTES];
+	unsigned int flags;	/* of enum aet_flag */
+};
+
+/* In any letter case. -1 if there is none of that name. */
+int attribute_find(const char *name);
+/* For a table, which has it by default in those @formats. */
+struct column attribute_column(enum attribute attribute, unsigned int formats);
+
+/* "" if it does not apply, or is not known. */
+static inline const char *workload_get(const struct workload *workload, enum attribute attribute)
+{
+	return workload->values[attribute] ?: "";
+}
+
+static inline bool workload_is(const struct workload *workload, const char *kind)
+{
+	return !strcmp(workload_get(workload, ATTR_KIND), kind);
+}
+
+__printf(3, 4) void workload_set(struct workload *workload, enum attribute attribute,
+				 const char *format, ...);
 /* One that has nothing else. */
-struct aet_workload workload_named(const char *kind, const char *name);
-/* With its texts, in one piece that is to be freed. */
-struct aet_workload *workload_copy(const struct aet_workload *workload);
-/*
- * Any group as a workload, so that all of them add up to the machine. One that the
- * daemon did not make has the kind "group". To be freed.
- */
-struct aet_workload *workload_of(const struct aet_group *group, bool following);
-/* Whether a shell @pattern matches its name, or its kind, a colon and its name. */
-bool workload_matches(const struct aet_workload *workload, const char *pattern);
+struct workload workload_named(const char *kind, const char *name);
+struct workload workload_copy(const struct workload *workload);
+void free_workload(struct workload *workload);
+
+/* Whether they agree in all that identifies them. */
+bool workload_is_same(const struct workload *a, const struct workload *b);
+/* Whether it has a value that the shell @pattern matches. A name may have "KIND:" before it. */
+bool workload_matches(const struct workload *workload, enum attribute attribute,
+		      const char *pattern);
+
+/* The record that aet follow keeps for the group at @path. A failure is libaet's. */
+int workload_read(const char *path, struct workload *workload);
+int workload_write(const char *path, const struct workload *workload);
 
 #endif

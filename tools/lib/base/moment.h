@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Moments as people type them, in the forms of journalctl, and in local time. */
-#ifndef AET_REPORT_PERIOD_H
-#define AET_REPORT_PERIOD_H
+#ifndef AET_BASE_MOMENT_H
+#define AET_BASE_MOMENT_H
 
-#include "lib/table/output.h"
+#include "format.h"
+
+#define MINUTE		60
+#define HOUR		3600
+#define DAY		86400
+
+/* The first moment of the local day that is so many @days after that of @time. */
+__s64 local_day_start(__s64 time, int days);
 
 /* These return NULL, or what is wrong, as "is ...". */
 const char *parse_moment(const char *text, __s64 now, __s64 *moment);

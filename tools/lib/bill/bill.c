@@ -5,17 +5,12 @@
 #include <string.h>
 
 #include "bill.h"
-#include "lib/workload/workload.h"
 
 #define FIRST_TABLE_SIZE 1024
 
-const char *const grouping_names[NR_GROUPINGS] = {
-	"workload", "kind", "user", "namespace", "job", "day", "hour"
-};
-
 /* A workload of the history. */
 struct payer {
-	struct aet_workload *workload;
+	struct workload workload;
 	bool wanted, is_idle;
 	struct line *line;	/* unless the lines are times */
 };
@@ -26,32 +21,29 @@ struct scan {
 	void *context;
 };
 
-static bool is_job(const struct aet_workload *workload)
+const char *grouping_name(int by)
 {
-	return !strcmp(workload->kind, "job");
+	static const char *const names[] = { "job", "day", "hour" };
+
+	if (by >= BY_JOB)
+		return names[by - BY_JOB];
+	return by == BY_WORKLOAD ? "workload" : attributes[by].name;
 }
 
-static bool matches(const struct aet_workload *workload, enum filter_kind kind, const char *pattern)
+static bool matches(const struct workload *workload, int filter, const char *pattern)
 {
-	const char *const fields[NR_FILTER_KINDS] = {
-		[FILTER_KIND] = workload->kind, [FILTER_USER] = workload->user,
-		[FILTER_NAMESPACE] = workload->pod_namespace,
-		[FILTER_JOB] = is_job(workload) ? workload->name : "",
-	};
-
-	if (kind == FILTER_WORKLOAD)
-		return workload_matches(workload, pattern);
-	return *fields[kind] &&
-	       (!strcmp(pattern, fields[kind]) || !fnmatch(pattern, fields[kind], 0));
+	if (filter == FILTER_JOB)
+		return workload_is(workload, "job") && workload_matches(workload, ATTR_NAME, pattern);
+	return workload_matches(workload, filter, pattern);
 }
 
-static bool is_wanted(const struct request *request, const struct aet_workload *workload)
+static bool is_wanted(const struct request *request, const struct workload *workload)
 {
-	for (int kind = 0; kind < NR_FILTER_KINDS; kind++) {
-		bool matched = !request->filters[kind].count;
+	for (int filter = 0; filter < NR_FILTERS; filter++) {
+		bool matched = !request->filters[filter].count;
 
-		for (size_t i = 0; !matched && i < request->filters[kind].count; i++)
-			matched = matches(workload, kind, request->filters[kind].all[i]);
+		for (size_t i = 0; !matched && i < request->filters[filter].count; i++)
+			matched = matches(workload, filter, request->filters[filter].all[i]);
 		if (!matched)
 			return false;
 	}
@@ -79,16 +71,15 @@ static struct line *get_line(struct bill *bill, const char *label)
 	return line;
 }
 
-static struct line *line_of_workload(struct bill *bill, const struct aet_workload *workload)
+static struct line *line_of_workload(struct bill *bill, const struct workload *workload)
 {
-	enum grouping by = bill->request.by;
-	const char *label = by == BY_KIND ? workload->kind : by == BY_USER ? workload->user :
-			    by == BY_NAMESPACE ? workload->pod_namespace : "";
+	int by = bill->request.by;
+	const char *label = by < NR_ATTRIBUTES ? workload_get(workload, by) : "";
 	struct line *line;
 
-	if (by != BY_WORKLOAD && !(by == BY_JOB && is_job(workload)))
+	if (by != BY_WORKLOAD && !(by == BY_JOB && workload_is(workload, "job")))
 		return get_line(bill, *label ? label : "(none)");
-	line = add_line(bill, workload->name);
+	line = add_line(bill, workload_get(workload, ATTR_NAME));
 	line->workload = workload;
 	return line;
 }
@@ -110,9 +101,9 @@ static struct payer *get_payer(struct bill *bill, __s64 id)
 		return found;
 	payer = xcalloc(1, sizeof(*payer));
 	payer->workload = history_workload(bill->history, id);
-	payer->wanted = is_wanted(&bill->request, payer->workload);
-	payer->is_idle = !strcmp(payer->workload->kind, "system") &&
-			 !strcmp(payer->workload->name, IDLE_NAME);
+	payer->wanted = is_wanted(&bill->request, &payer->workload);
+	payer->is_idle = workload_is(&payer->workload, "system") &&
+			 !strcmp(workload_get(&payer->workload, ATTR_NAME), IDLE_NAME);
 	if (lh_table_insert(bill->payers, key, payer))
 		allocated(NULL);
 	return payer;
@@ -146,7 +137,7 @@ static void take_rows(void *context, const struct usage *rows, size_t count)
 		if (bill->request.by >= BY_DAY)
 			time = time ?: line_of_time(bill, rows->start);
 		else if (!payer->line)
-			payer->line = line_of_workload(bill, payer->workload);
+			payer->line = line_of_workload(bill, &payer->workload);
 		scan->take(scan->context, rows->start, time ?: payer->line,
 			   (struct amounts){ rows[i].energy, parts[i], rows[i].flags });
 	}
@@ -173,7 +164,7 @@ static int compare_lines(const void *left, const void *right)
 	const struct line *a = *(struct line *const *)left, *b = *(struct line *const *)right;
 	__u64 first = amounts_total(a->amounts), second = amounts_total(b->amounts);
 
-	return (first < second) - (first > second) ?: strverscmp(a->label, b->label);
+	return COMPARE(second, first) ?: strverscmp(a->label, b->label);
 }
 
 /* Times were met in their order, and keep it unless the top ones are asked for. */
@@ -202,7 +193,7 @@ static void free_payer(struct lh_entry *entry)
 {
 	struct payer *payer = lh_entry_v(entry);
 
-	free(payer->workload);
+	free_workload(&payer->workload);
 	free(payer);
 }
 

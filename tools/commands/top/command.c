@@ -5,9 +5,10 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "board.h"
+#include "batch.h"
 #include "cli/command.h"
-#include "lib/table/csv.h"
+#include "cli/style.h"
+#include "screen.h"
 
 #define MIN_DELAY	0.1
 #define MAX_DELAY	3600.0
@@ -16,40 +17,29 @@
 
 static const char help[] =
 	"Usage: aet top [OPTION]...\n"
-	"Show the core power of each resctrl group.\n"
+	"Show the core power of each workload and group.\n"
 	"\n"
-	"  -d, --delay SECONDS   between updates (default 1)\n"
-	"  -n, --iterations N    stop after N updates\n"
-	"  -b, --batch           print every row, as is done without a terminal\n"
-	"  -s, --sort KEY        power (default), energy or name\n"
-	"      --per-socket      a column for each package\n"
-	"  -w, --whole           shares of the rest of the package and of DRAM too, as the\n"
-	"                        screen has wherever RAPL can be read\n"
-	"  -t, --tree            the workloads of each kind together\n"
-	"  -f, --filter PATTERN  only those whose NAME or KIND:NAME matches\n"
-	"  -j, --json            a line of JSON for each update\n"
-	"  -x, --field-separator SEP\n"
-	"                        CSV: time, seconds, group, watts, joules, flags\n"
-	"      --header          start CSV with the names of its fields\n"
+	"  -d, --delay SECONDS     between updates (default 1)\n"
+	"  -n, --iterations N      stop after N updates\n"
+	"  -b, --batch             print every row, as is done without a terminal\n"
+	"  -s, --sort KEY          power (default), energy or name\n"
+	"      --per-socket        a column for each package\n"
+	"  -w, --whole             shares of the rest of the package and of DRAM too, as the\n"
+	"                          screen has wherever RAPL can be read\n"
+	"  -t, --tree              the workloads of each kind together\n"
+	"  -f, --filter PATTERN    only those whose NAME or KIND:NAME matches\n"
+	STYLE_HELP
 	"  -h, --help\n"
 	"\n"
+	"JSON has a line for each update. -x starts with no names, unless --header is given.\n"
 	"Keys: q quit, s sort, r reverse, p packages, t tree; arrows and page keys scroll.\n";
 
 struct pace {
 	__u64 delay_ns;
 	__u64 iterations;	/* 0 for no limit */
-	struct batch batch;	/* with no writer for the screen */
+	struct table_style style;
+	bool batch;
 };
-
-static __u64 parse_delay(const char *text)
-{
-	char *end;
-	double seconds = strtod(text, &end);
-
-	if (*end || !(seconds >= MIN_DELAY && seconds <= MAX_DELAY))
-		die("-d takes from %g to %g seconds, not '%s'", MIN_DELAY, MAX_DELAY, text);
-	return llround(seconds * NSEC_PER_SEC);
-}
 
 static enum sort_key parse_sort_key(const char *text)
 {
@@ -71,67 +61,57 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 		{ "whole", no_argument, NULL, 'w' },
 		{ "tree", no_argument, NULL, 't' },
 		{ "filter", required_argument, NULL, 'f' },
-		{ "json", no_argument, NULL, 'j' },
-		{ "field-separator", required_argument, NULL, 'x' },
-		{ "header", no_argument, NULL, 'H' },
+		STYLE_OPTIONS,
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	struct pace pace = { .delay_ns = NSEC_PER_SEC };
-	bool plain = false, json = false;
+	struct pace pace = { .delay_ns = NSEC_PER_SEC, .style.one_line = true };
+	bool header = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "d:n:bs:jx:wtf:", options, help)) != -1) {
+	while ((option = next_option(argc, argv, "d:n:bs:wtf:" STYLE_LETTERS, options,
+				     help)) != -1) {
 		if (option == 'd')
-			pace.delay_ns = parse_delay(optarg);
+			pace.delay_ns = NSEC_PER_SEC * option_real("-d", optarg, MIN_DELAY, MAX_DELAY);
 		if (option == 'n')
 			pace.iterations = option_number("-n", optarg, 1, INT_MAX);
 		if (option == 's')
 			board->sort_key = parse_sort_key(optarg);
-		if (option == 'x')
-			pace.batch.separator = option_separator(optarg);
 		if (option == 'f')
 			board->filter = optarg;
 		board->whole |= option == 'w';
 		board->tree |= option == 't';
-		plain |= option == 'b';
-		json |= option == 'j';
-		pace.batch.header |= option == 'H';
+		pace.batch |= style_take_option(&pace.style, option) || option == 'b';
+		header |= option == OPT_HEADER || option == OPT_CSV;
 		board->per_package |= option == 'P';
 	}
 	refuse_operands(argc, argv);
-	if (json && pace.batch.separator)
-		die("-j and -x are different formats; choose one");
-	if (pace.batch.header && !pace.batch.separator)
-		die("--header is for CSV; add -x,");
-	if (json || pace.batch.separator)
-		pace.batch.write = json ? batch_write_json : batch_write_csv;
-	else if (plain || !screen_is_usable())
-		pace.batch.write = batch_write_text;
+	pace.style.no_header |= pace.style.format == TABLE_CSV && !header;
+	pace.batch = pace.batch || !screen_is_usable();
 	return pace;
 }
 
 static void sample(struct board *board)
 {
-	struct aet_snapshot *snapshot;
+	struct step step __free(step) = {};
+	struct accounts accounts;
 
-	if (snapshot_read_energy(board->aet, &snapshot)) {
+	if (accounts_read(board->aet, false, &accounts)) {
 		screen_close();
 		must(-1);
 	}
-	if (!board->last)
-		must(aet_topology_read(snapshot, &board->topology));
-	board_update(board, snapshot);
-	if (board->whole)
-		board_add_shares(board);
+	if (!board->last.snapshot)
+		must(aet_topology_read(accounts.snapshot, &board->topology));
+	step = step_take(board->aet, &board->mark, &accounts, board->whole);
+	board_update(board, &step, &accounts);
 }
 
 static void run_batch(struct board *board, struct pace pace)
 {
-	for (; !pace.iterations || pace.batch.frames < pace.iterations; pace.batch.frames++) {
+	for (__u64 done = 0; !pace.iterations || done < pace.iterations; done++) {
 		sleep_ns(pace.delay_ns);
 		sample(board);
-		pace.batch.write(board, &pace.batch);
+		batch_write(board, pace.style, !done);
 		if (fflush(stdout))
 			return;
 	}
@@ -156,13 +136,13 @@ int command_main(int argc, char **argv)
 	struct pace pace = parse_options(&board, argc, argv);
 
 	board.aet = open_context();
-	if (!pace.batch.write) {
+	if (!pace.batch) {
 		zones_read(&board.mark);
 		board.whole |= board.mark.nr_counters > 0;
 	}
 	sample(&board);
-	if (aet_snapshot_find_event(board.last, AET_ENERGY_EVENT) < 0)
+	if (board.last.event < 0)
 		die("this machine counts no " AET_ENERGY_EVENT "; see 'aet list events'");
-	(pace.batch.write ? run_batch : run_screen)(&board, pace);
+	(pace.batch ? run_batch : run_screen)(&board, pace);
 	return 0;
 }

@@ -4,8 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/history/history.h"
-#include "period.h"
+#include "moment.h"
 
 #define MAX_SECONDS	(1LL << 37)
 #define NOT_A_TIME	"is not a time; write it as '2026-11-30 18:00', yesterday or '2 h ago'"
@@ -78,6 +77,25 @@ static bool reads_as(time_t moment, const struct tm *wanted)
 
 	return localtime_r(&moment, &local) && local.tm_mday == wanted->tm_mday &&
 	       local.tm_hour == wanted->tm_hour && local.tm_min == wanted->tm_min;
+}
+
+__s64 local_day_start(__s64 time, int days)
+{
+	time_t moment = time;
+	struct tm day, other;
+
+	localtime_r(&moment, &day);
+	day = (struct tm){
+		.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days,
+		.tm_hour = 12, .tm_isdst = -1,
+	};
+	/* Midnight can be skipped, or come twice; every zone's days start on a quarter hour. */
+	moment = mktime(&day);
+	do {
+		moment -= 15 * MINUTE;
+		localtime_r(&moment, &other);
+	} while (other.tm_mday == day.tm_mday);
+	return moment + 15 * MINUTE;
 }
 
 static __s64 day_start(struct tm day)

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "format.h"
+
+/* Each unit's scales, from the largest down. */
+static const struct {
+	const char *unit;
+	struct scale scale;
+} scales[] = {
+	{ "joules", { "MJ", 1e6, 3 } },
+	{ "joules", { "kJ", 1e3, 3 } },
+	{ "joules", { "J", 1, 3 } },
+	{ "joules", { "mJ", 0.001, 3 } },
+	{ "watts", { "W", 1, 3 } },
+	{ "watts", { "mW", 0.001, 3 } },
+	{ "seconds", { "s", 1, 3 } },
+	{ "seconds", { "ms", 0.001, 3 } },
+	{ "nanofarads", { "nF", 1, 3 } },
+	{ "percent", { "%", 1, 1 } },
+	{ "ratio", { "", 1, 2 } },
+};
+
+struct scale scale_for(long double value, const char *unit, bool whole)
+{
+	struct scale scale = { unit, 1, whole ? 0 : 3 };
+	long double size = isnan(value) || !value ? 1 : fabsl(value);
+
+	for (size_t i = 0; i < ARRAY_SIZE(scales); i++) {
+		if (strcmp(unit, scales[i].unit))
+			continue;
+		scale = scales[i].scale;
+		if (size >= scale.factor)
+			break;
+	}
+	return scale;
+}
+
+/* printf() would separate thousands only in some locales, and then change the point too. */
+struct phrase format_scaled(long double value, struct scale scale)
+{
+	struct phrase phrase;
+	char plain[64], *out = phrase.text;
+	const char *in = plain;
+
+	snprintf(plain, sizeof(plain), "%.*Lf", scale.decimals, value / scale.factor);
+	if (*in == '-')
+		*out++ = *in++;
+	for (size_t left = strspn(in, "0123456789"); left--;) {
+		*out++ = *in++;
+		if (left && left % 3 == 0)
+			*out++ = ',';
+	}
+	stpcpy(out, in);
+	return phrase;
+}
+
+struct phrase format_quantity(long double value, const char *unit)
+{
+	struct scale scale = scale_for(value, unit, false);
+	struct phrase phrase = format_scaled(value, scale);
+	size_t length = strlen(phrase.text);
+
+	if (*scale.symbol)
+		snprintf(phrase.text + length, sizeof(phrase.text) - length, " %s", scale.symbol);
+	return phrase;
+}
+
+struct phrase format_exact(long double value)
+{
+	struct phrase phrase;
+
+	snprintf(phrase.text, sizeof(phrase.text), "%.*Lf", value == floorl(value) ? 0 : 9, value);
+	return phrase;
+}
+
+struct phrase format_flags(unsigned int flags, const char *separator)
+{
+	struct phrase phrase = {};
+	char *out = phrase.text;
+
+	for (unsigned int flag = 1; aet_flag_name(flag); flag <<= 1) {
+		if (flags & flag)
+			out += sprintf(out, "%.2s%s", *phrase.text ? separator : "",
+				       aet_flag_name(flag));
+	}
+	return phrase;
+}
+
+bool wants_colour(FILE *stream)
+{
+	return isatty(fileno(stream)) && !*(getenv("NO_COLOR") ?: "") &&
+	       strcmp(getenv("TERM") ?: "dumb", "dumb");
+}
