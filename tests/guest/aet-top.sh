@@ -64,7 +64,7 @@ test_screen()
 	oobmsm pause
 	seq 20 | sed "s|^|$R/mon_groups/g|" | xargs mkdir "$R/mon_groups/a$(printf '\033')[2Jé"
 	in_terminal 'aet top -d 0.5'
-	eventually shows 'WATTS +SHARE +ENERGY +HISTORY +GROUP +WORKLOAD'
+	eventually shows 'WATTS +SHARE +ENERGY +HISTORY +WORKLOAD +RUNNING'
 	shows 'core energy only'
 	shows 'rows 1-7 of 22'
 	shows ' a\\033\[2Jé$'
@@ -80,7 +80,7 @@ test_screen()
 	eventually shows 'WATTS +S0 +S1 +SHARE'
 
 	tmux resize-window -x 60 -y 30
-	eventually shows 'WATTS +S0 +S1 +SHARE +ENERGY +GROUP'
+	eventually shows 'WATTS +S0 +S1 +SHARE +ENERGY +WORKLOAD'
 	line_is 26 '\(ungrouped\)'
 	tmux resize-window -x 5 -y 2
 	tmux resize-window -x 100 -y 12

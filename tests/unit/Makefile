@@ -5,12 +5,19 @@
 O ?= $(error set O to what 'scripts/build-tool --sanitize' prints)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 LIBRARIES := cmocka json-c sqlite3
-CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Werror -D_GNU_SOURCE -iquote ../../tools \
-	-iquote ../.. -I$(O)/include $(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
+CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Werror \
+	-D_GNU_SOURCE -iquote ../../tools -iquote ../.. -I$(O)/include \
+	$(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
 LINK = $(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lm
 
-$(O)/unit: $(wildcard *.[ch]) $(O)/parts.a $(O)/libaet/libaet.a
+$(O)/unit: $(patsubst %.c,$(O)/unit-tests/%.o,$(wildcard *.c)) $(O)/parts.a $(O)/libaet/libaet.a
 	$(LINK)
+
+$(O)/unit-tests/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(O)/make-history: ../fixtures/make-history.c $(O)/parts.a $(O)/libaet/libaet.a
 	$(LINK)
+
+-include $(wildcard $(O)/unit-tests/*.d)

@@ -190,15 +190,8 @@ static void linuxs_own_driver_is_counted_from_the_first_sample(void **state)
 	}
 }
 
-int test_energy(void)
-{
-	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(rows_add_up_to_rapl_through_wraps_dies_and_outages),
-		cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
-		cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
-		cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
-		cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample),
-	};
-
-	return cmocka_run_group_tests(tests, NULL, NULL);
-}
+SUITE(cmocka_unit_test(rows_add_up_to_rapl_through_wraps_dies_and_outages),
+      cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
+      cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
+      cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
+      cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample));

@@ -1,5 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Usage: unit [FILE]: run every file's tests, or one's. SEED varies those that are random. */
 #include "unit.h"
+
+static struct suite {
+	const char *file;
+	const struct CMUnitTest *tests;
+	size_t count;
+} *suites;
+
+static size_t nr_suites;
+
+void suite_add(const char *file, const struct CMUnitTest *tests, size_t count)
+{
+	struct suite *suite = append(&suites, &nr_suites, sizeof(*suite));
+
+	*suite = (struct suite){ file, tests, count };
+}
 
 int try_parse(struct aet_snapshot **snapshot, const char *text)
 {
@@ -18,9 +34,15 @@ struct aet_snapshot *parse(const char *text)
 	return snapshot;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-	srand48(1);
-	return !!(test_statistics() + test_snapshot() + test_output() + test_report() +
-		  test_board() + test_energy() + test_snapshot_binary());
+	int failures = 0;
+
+	for (struct suite *suite = suites; suite < suites + nr_suites; suite++) {
+		srand48(atol(getenv("SEED") ?: "1"));
+		if (argc < 2 || !strcmp(argv[1], suite->file))
+			failures += _cmocka_run_group_tests(suite->file, suite->tests, suite->count,
+							    NULL, NULL);
+	}
+	return !!failures;
 }

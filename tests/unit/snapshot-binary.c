@@ -184,15 +184,8 @@ static void a_module_without_the_binary_form_is_named(void **state)
 	assert_contains(aet_error(), "module that is loaded is too old; reboot");
 }
 
-int test_snapshot_binary(void)
-{
-	static const struct CMUnitTest tests[] = {
-		cmocka_unit_test(every_field_is_read),
-		cmocka_unit_test(lenders_get_what_was_lent_and_repaid),
-		cmocka_unit_test(every_truncation_is_refused),
-		cmocka_unit_test(damage_is_refused_with_the_reason),
-		cmocka_unit_test(a_module_without_the_binary_form_is_named),
-	};
-
-	return cmocka_run_group_tests(tests, make_mount, remove_mount);
-}
+UNIT_TESTS(cmocka_unit_test(every_field_is_read),
+	   cmocka_unit_test(lenders_get_what_was_lent_and_repaid),
+	   cmocka_unit_test(every_truncation_is_refused),
+	   cmocka_unit_test(damage_is_refused_with_the_reason),
+	   cmocka_unit_test(a_module_without_the_binary_form_is_named));

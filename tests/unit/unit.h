@@ -30,13 +30,15 @@ static inline void assert_contains(const char *text, const char *part)
 	assert_string_equal(strstr(text, part) ? part : text, part);
 }
 
-/* Each runs one file's tests, and returns how many failed. */
-int test_board(void);
-int test_energy(void);
-int test_output(void);
-int test_report(void);
-int test_snapshot(void);
-int test_snapshot_binary(void);
-int test_statistics(void);
+void suite_add(const char *file, const struct CMUnitTest *tests, size_t count);
+
+/* A file's tests. */
+#define SUITE(...)								\
+	static const struct CMUnitTest tests[] = { __VA_ARGS__ };		\
+	static __attribute__((__constructor__)) void add_tests(void)		\
+	{									\
+		suite_add(__FILE__, tests, ARRAY_SIZE(tests));			\
+	}									\
+	struct suite
 
 #endif
