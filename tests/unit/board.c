@@ -73,6 +73,6 @@ static void a_count_that_falls_and_returns_is_no_spike(void **state)
 	}
 }
 
-SUITE(cmocka_unit_test(a_removed_group_is_counted_once),
-      cmocka_unit_test(a_held_count_is_a_dash_and_no_spike),
-      cmocka_unit_test(a_count_that_falls_and_returns_is_no_spike));
+UNIT_TESTS(cmocka_unit_test(a_removed_group_is_counted_once),
+	   cmocka_unit_test(a_held_count_is_a_dash_and_no_spike),
+	   cmocka_unit_test(a_count_that_falls_and_returns_is_no_spike));

@@ -62,9 +62,13 @@ static struct mark mark_of(const struct machine *machine, int dies)
 		mark_add(&mark, (struct counter){
 			COUNTER_PACKAGE, 0, die, { .value = machine->dies[die] % RANGE }, RANGE
 		});
-	mark_add(&mark, (struct counter){ COUNTER_DRAM, 0, 0, { .value = machine->dram % RANGE }, RANGE });
+	mark_add(&mark, (struct counter){
+		COUNTER_DRAM, 0, 0, { .value = machine->dram % RANGE }, RANGE
+	});
 	mark_add(&mark, (struct counter){ COUNTER_TIME, 0, 0, { .value = machine->ticks }, 0 });
-	mark_add(&mark, (struct counter){ COUNTER_IDLE_TIME, 0, 0, { .value = machine->idle_ticks }, 0 });
+	mark_add(&mark, (struct counter){
+		COUNTER_IDLE_TIME, 0, 0, { .value = machine->idle_ticks }, 0
+	});
 	for (int id = 1; id < GROUPS; id++) {
 		if (lrand48() % 4)
 			mark_add(&mark, (struct counter){
@@ -190,8 +194,8 @@ static void linuxs_own_driver_is_counted_from_the_first_sample(void **state)
 	}
 }
 
-SUITE(cmocka_unit_test(rows_add_up_to_rapl_through_wraps_dies_and_outages),
-      cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
-      cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
-      cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
-      cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample));
+UNIT_TESTS(cmocka_unit_test(rows_add_up_to_rapl_through_wraps_dies_and_outages),
+	   cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
+	   cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
+	   cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
+	   cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample));

@@ -58,6 +58,6 @@ static void quantities_have_sensible_units(void **state)
 	assert_contains(format_flags(~0U, ", ").text, "stale, incomplete");
 }
 
-SUITE(cmocka_unit_test(names_stay_text),
-      cmocka_unit_test(any_bytes_become_utf8_and_come_back),
-      cmocka_unit_test(quantities_have_sensible_units));
+UNIT_TESTS(cmocka_unit_test(names_stay_text),
+	   cmocka_unit_test(any_bytes_become_utf8_and_come_back),
+	   cmocka_unit_test(quantities_have_sensible_units));

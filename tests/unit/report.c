@@ -128,7 +128,7 @@ static void json_follows_the_schema(void **state)
 	json_object_put(document);
 }
 
-SUITE(cmocka_unit_test(text_is_aligned_and_has_what_follows),
-      cmocka_unit_test(text_marks_and_explains_doubt),
-      cmocka_unit_test(csv_starts_as_perfs_and_quotes),
-      cmocka_unit_test(json_follows_the_schema));
+UNIT_TESTS(cmocka_unit_test(text_is_aligned_and_has_what_follows),
+	   cmocka_unit_test(text_marks_and_explains_doubt),
+	   cmocka_unit_test(csv_starts_as_perfs_and_quotes),
+	   cmocka_unit_test(json_follows_the_schema));

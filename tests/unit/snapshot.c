@@ -127,7 +127,7 @@ static void differences(void **state)
 	}
 }
 
-SUITE(cmocka_unit_test(rows_in_any_order_and_news_are_read),
-      cmocka_unit_test(bad_text_is_refused_with_the_reason),
-      cmocka_unit_test(damaged_text_is_read_or_refused),
-      cmocka_unit_test(differences));
+UNIT_TESTS(cmocka_unit_test(rows_in_any_order_and_news_are_read),
+	   cmocka_unit_test(bad_text_is_refused_with_the_reason),
+	   cmocka_unit_test(damaged_text_is_read_or_refused),
+	   cmocka_unit_test(differences));

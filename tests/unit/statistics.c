@@ -85,9 +85,9 @@ static void intervals_hold_the_truth_19_times_in_20(void **state)
 	assert_near(100.0 * changes / TRIALS, 95, 1.5);
 }
 
-SUITE(cmocka_unit_test(t_agrees_with_printed_tables),
-      cmocka_unit_test(mean_deviation_and_interval),
-      cmocka_unit_test(too_little_is_unknown),
-      cmocka_unit_test(shared_drift_hides_no_difference),
-      cmocka_unit_test(a_tiny_steady_difference_is_none),
-      cmocka_unit_test(intervals_hold_the_truth_19_times_in_20));
+UNIT_TESTS(cmocka_unit_test(t_agrees_with_printed_tables),
+	   cmocka_unit_test(mean_deviation_and_interval),
+	   cmocka_unit_test(too_little_is_unknown),
+	   cmocka_unit_test(shared_drift_hides_no_difference),
+	   cmocka_unit_test(a_tiny_steady_difference_is_none),
+	   cmocka_unit_test(intervals_hold_the_truth_19_times_in_20));

@@ -19,11 +19,13 @@ static void assert_table(struct table_style style, const char *expected)
 		{ { "=<a>,\"\n" }, { .number = NAN }, {}, { .flags = AET_HELD | AET_STALE } },
 	};
 	struct json_object *document = json_object_new_object();
-	char *text __free(malloc) = NULL;
+	struct table *table;
 	size_t size;
-	FILE *out = open_memstream(&text, &size);
-	struct table *table = table_new(out, &style, columns, ARRAY_SIZE(columns));
+	char *text;
+	FILE *out;
 
+	out = open_memstream(&text, &size);
+	table = table_new(out, &style, columns, ARRAY_SIZE(columns));
 	assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
 		table_add_row(table, rows[i], LOOK_BOLD);
@@ -33,6 +35,7 @@ static void assert_table(struct table_style style, const char *expected)
 	json_object_put(document);
 	fclose(out);
 	assert_string_equal(text, expected);
+	free(text);
 }
 
 static void text_is_aligned_by_width_and_drops_unused_columns(void **state)
@@ -47,10 +50,10 @@ static void names_stay_text_in_csv_json_and_html(void **state)
 {
 	assert_table((struct table_style){ TABLE_CSV, "," },
 		     "name,core_J,flags\n能é,1234.500000,\n\"\\075<a>,\"\"\\012\",,held+stale\n");
-	assert_table((struct table_style){ TABLE_JSON, .one_line = true },
-		     "{\"rows\":[{\"name\":\"能é\",\"core\":1234.500000,\"flags\":[]},"
-		     "{\"name\":\"=<a>,\\\"\\\\012\",\"core\":null,"
-		     "\"flags\":[\"held\",\"stale\"]}]}\n");
+	assert_table((struct table_style){ TABLE_JSON, .columns = "core,flags", .one_line = true },
+		     "{\"rows\":[{\"core\":1234.500000,\"flags\":[]},{\"core\":null,\"flags\":[\"held\",\"stale\"]}]}\n");
+	assert_table((struct table_style){ TABLE_JSON, .columns = "name", .one_line = true },
+		     "{\"rows\":[{\"name\":\"能é\"},{\"name\":\"=<a>,\\\"\\\\012\"}]}\n");
 	assert_table((struct table_style){ TABLE_HTML, .columns = "name", .no_header = true },
 		     "<table>\n<tr><td>能é</td>\n<tr><td>=&#60;a&#62;,&#34;\\012</td>\n</table>\n");
 }
@@ -58,15 +61,16 @@ static void names_stay_text_in_csv_json_and_html(void **state)
 static void columns_are_chosen_by_name_or_title(void **state)
 {
 	struct table_style style = { TABLE_CSV, ";", "FLAGS, workload", true };
-	char *unknown __free(malloc) = NULL;
+	char *unknown;
 
 	assert_null(table_unknown_column(&style, columns, ARRAY_SIZE(columns)));
 	assert_table(style, ";能é\nheld+stale;\"\\075<a>,\"\"\\012\"\n");
 	style.columns = "name,colour";
 	unknown = table_unknown_column(&style, columns, ARRAY_SIZE(columns));
 	assert_string_equal(unknown, "colour");
+	free(unknown);
 }
 
-SUITE(cmocka_unit_test(text_is_aligned_by_width_and_drops_unused_columns),
-      cmocka_unit_test(names_stay_text_in_csv_json_and_html),
-      cmocka_unit_test(columns_are_chosen_by_name_or_title));
+UNIT_TESTS(cmocka_unit_test(text_is_aligned_by_width_and_drops_unused_columns),
+	   cmocka_unit_test(names_stay_text_in_csv_json_and_html),
+	   cmocka_unit_test(columns_are_chosen_by_name_or_title));

@@ -33,7 +33,7 @@ static inline void assert_contains(const char *text, const char *part)
 void suite_add(const char *file, const struct CMUnitTest *tests, size_t count);
 
 /* A file's tests. */
-#define SUITE(...)								\
+#define UNIT_TESTS(...)							\
 	static const struct CMUnitTest tests[] = { __VA_ARGS__ };		\
 	static __attribute__((__constructor__)) void add_tests(void)		\
 	{									\

@@ -6,7 +6,7 @@
 static void a_name_is_matched_as_it_is_printed_typed_or_globbed(void **state)
 {
 	static const char *const names[] = { "sync@east\\x2dwing.service", "a[1]\n", "\377*" };
-	struct workload other __free(workload) = workload_named("service", "sync@east-wing.service");
+	struct workload other __free(workload) = workload_named("scope", "sync@east-wing.service");
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		struct workload workload __free(workload) = workload_named("service", names[i]);
@@ -35,5 +35,5 @@ static void only_what_identifies_tells_two_apart(void **state)
 	}
 }
 
-SUITE(cmocka_unit_test(a_name_is_matched_as_it_is_printed_typed_or_globbed),
-      cmocka_unit_test(only_what_identifies_tells_two_apart));
+UNIT_TESTS(cmocka_unit_test(a_name_is_matched_as_it_is_printed_typed_or_globbed),
+	   cmocka_unit_test(only_what_identifies_tells_two_apart));

@@ -9,28 +9,53 @@ void style_set_format(struct table_style *style, enum table_format format)
 	style->format = format;
 }
 
-bool style_take_option(struct table_style *style, int option)
+static void take_option(struct table_style *style, int option)
 {
 	switch (option) {
 	case 'j':
 		style_set_format(style, TABLE_JSON);
-		return true;
+		break;
 	case 'x':
 	case OPT_CSV:
-		style->separator = option == 'x' ? option_separator(optarg) : style->separator ?: ",";
+		if (option == 'x' || !style->separator)
+			style->separator = option == 'x' ? option_separator(optarg) : ",";
 		style_set_format(style, TABLE_CSV);
-		return true;
+		break;
 	case 'o':
 		if (!optarg[strspn(optarg, ", ")])
 			die("-o names no column; give their names, with commas between them");
 		style->columns = optarg;
-		return true;
+		break;
 	case OPT_HEADER:
 	case OPT_NO_HEADER:
 		style->no_header = option == OPT_NO_HEADER;
-		return true;
 	}
-	return false;
+}
+
+int style_next_option(struct table_style *style, int argc, char **argv, const char *letters,
+		      const struct option *options, const char *help)
+{
+	static const struct option ours[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "csv", no_argument, NULL, OPT_CSV },
+		{ "field-separator", required_argument, NULL, 'x' },
+		{ "columns", required_argument, NULL, 'o' },
+		{ "header", no_argument, NULL, OPT_HEADER },
+		{ "no-header", no_argument, NULL, OPT_NO_HEADER },
+		{}
+	};
+	struct option *all __free(malloc) = NULL;
+	char *all_letters __free(malloc) = xasprintf("jo:x:%s", letters);
+	size_t count = 0;
+	int option;
+
+	while (options[count].name)
+		count++;
+	all = xcalloc(count + ARRAY_SIZE(ours), sizeof(*all));
+	memcpy(mempcpy(all, options, count * sizeof(*all)), ours, sizeof(ours));
+	option = next_option(argc, argv, all_letters, all, help);
+	take_option(style, option);
+	return option;
 }
 
 void style_check_columns(const struct table_style *style, const struct column *columns,

@@ -8,16 +8,6 @@
 
 enum { OPT_CSV = 1024, OPT_HEADER, OPT_NO_HEADER };
 
-#define STYLE_LETTERS "jo:x:"
-
-#define STYLE_OPTIONS						\
-	{ "json", no_argument, NULL, 'j' },			\
-	{ "csv", no_argument, NULL, OPT_CSV },			\
-	{ "field-separator", required_argument, NULL, 'x' },	\
-	{ "columns", required_argument, NULL, 'o' },		\
-	{ "header", no_argument, NULL, OPT_HEADER },		\
-	{ "no-header", no_argument, NULL, OPT_NO_HEADER }
-
 #define STYLE_HELP								\
 	"  -j, --json              JSON\n"					\
 	"      --csv               CSV, with the names of its fields\n"		\
@@ -27,8 +17,9 @@ enum { OPT_CSV = 1024, OPT_HEADER, OPT_NO_HEADER };
 	"      --header, --no-header\n"						\
 	"                          start with the columns' names, or do not\n"
 
-/* Returns whether it was one of those. */
-bool style_take_option(struct table_style *style, int option);
+/* As next_option(), but it knows those too, and enters them in @style before it returns them. */
+int style_next_option(struct table_style *style, int argc, char **argv, const char *letters,
+		      const struct option *options, const char *help);
 /* Or die, if another has been chosen. */
 void style_set_format(struct table_style *style, enum table_format format);
 /* Die if -o names a column that the table lacks. */

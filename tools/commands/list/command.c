@@ -16,10 +16,13 @@ static char *make_help(const struct subject *subjects)
 	      "Show resctrl's groups or the workloads with their core energy, or the events.\n"
 	      "CSV and -o are for one table: by default the groups.\n\n"
 	      STYLE_HELP "  -h, --help\n", out);
-	for (const struct subject *subject = subjects; subject < subjects + NR_SUBJECTS; subject++) {
+	for (int s = 0; s < NR_SUBJECTS; s++) {
+		const struct subject *subject = &subjects[s];
+
 		fprintf(out, "\nColumns of %s:\n", subject->name);
 		for (size_t i = 0; i < subject->nr_columns; i++)
-			fprintf(out, "%18s  %s\n", subject->columns[i].name, subject->columns[i].help);
+			fprintf(out, "%18s  %s\n", subject->columns[i].name,
+				subject->columns[i].help);
 	}
 	fclose(out);
 	return help;
@@ -65,22 +68,20 @@ static int find_subject(const struct subject *subjects, const char *name)
 
 int command_main(int argc, char **argv)
 {
-	static const struct option options[] = {
-		STYLE_OPTIONS, { "help", no_argument, NULL, 'h' }, {}
-	};
+	static const struct option options[] = { { "help", no_argument, NULL, 'h' }, {} };
 	const struct subject subjects[] = { list_groups(), list_events(), list_workloads() };
-	char *help __free(malloc) = make_help(subjects);
 	struct table_style style = {};
 	unsigned int wanted = 0;
-	int option;
+	char *help = make_help(subjects);
 
 	/* Options may come before or after the operand. */
 	for (; optind < argc; optind++) {
-		while ((option = next_option(argc, argv, STYLE_LETTERS, options, help)) != -1)
-			style_take_option(&style, option);
+		while (style_next_option(&style, argc, argv, "", options, help) != -1)
+			;
 		if (optind < argc)
 			wanted |= BIT(find_subject(subjects, argv[optind]));
 	}
+	free(help);
 	if (!wanted)
 		wanted = BIT(GROUPS) | (style.columns || style.separator ? 0 : BIT(EVENTS));
 	if (style.separator && wanted & (wanted - 1))

@@ -21,17 +21,18 @@ struct entry {
 static void add_row(const struct listing *listing, const struct accounts *accounts,
 		    struct table *table, const struct entry *entry)
 {
+	const struct workload *workload = &entry->workload;
 	struct cell cells[NR_COLUMNS] = {
 		[JOULES].number = NAN, [GROUP].text = entry->account->group->path
 	};
 
 	for (int i = 0; i < NR_ATTRIBUTES; i++)
-		cells[i].text = *workload_get(&entry->workload, i) ? entry->workload.values[i] : NULL;
+		cells[i].text = *workload_get(workload, i) ? workload->values[i] : NULL;
 	for (size_t i = 0; i < listing->topology.count; i++)
 		cell_add_count(&cells[JOULES], accounts->snapshot, accounts->event,
 			       account_count(accounts, entry->account,
 					     listing->topology.packages[i].id));
-	cells[FLAGS].flags = cells[JOULES].flags | entry->workload.flags;
+	cells[FLAGS].flags = cells[JOULES].flags | workload->flags;
 	table_add_row(table, cells, entry->account->exists ? LOOK_PLAIN : LOOK_DIM);
 }
 

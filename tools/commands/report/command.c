@@ -62,7 +62,6 @@ static const struct option fixed_options[] = {
 	{ "price", required_argument, NULL, OPT_PRICE },
 	{ "carbon", required_argument, NULL, OPT_CARBON },
 	{ "pue", required_argument, NULL, OPT_PUE },
-	STYLE_OPTIONS,
 	{ "html", no_argument, NULL, OPT_HTML },
 	{ "history", required_argument, NULL, OPT_HISTORY },
 	{ "help", no_argument, NULL, 'h' },
@@ -132,7 +131,8 @@ static void set_option(struct command_line *line, int option)
 	case OPT_HISTORY:
 		line->history = optarg;
 		break;
-	default:
+	case 'f':
+	case OPT_FILTER ... OPT_FILTER + NR_FILTERS - 1:
 		option = option == 'f' ? ATTR_NAME : option - OPT_FILTER;
 		*(const char **)append(&request->filters[option].all,
 				       &request->filters[option].count, sizeof(optarg)) = optarg;
@@ -151,11 +151,9 @@ static void parse_options(struct command_line *line, int argc, char **argv)
 				attributes[i].name, required_argument, NULL, OPT_FILTER + i
 			};
 	}
-	while ((option = next_option(argc, argv, "S:U:m:f:b:n:" STYLE_LETTERS, options,
-				     help)) != -1) {
-		if (!style_take_option(&line->style, option))
-			set_option(line, option);
-	}
+	while ((option = style_next_option(&line->style, argc, argv, "S:U:m:f:b:n:", options,
+					   help)) != -1)
+		set_option(line, option);
 	refuse_operands(argc, argv);
 }
 
@@ -206,7 +204,9 @@ static void close_period(struct request *request, struct history *history)
 
 int command_main(int argc, char **argv)
 {
-	struct command_line line = { .request = { .price = NAN, .carbon = NAN, .pue = NAN } };
+	struct command_line line = {
+		.request = { .by = BY_WORKLOAD, .price = NAN, .carbon = NAN, .pue = NAN }
+	};
 	struct history history;
 	struct bill bill;
 

@@ -90,7 +90,8 @@ static void add_figure(struct sheet *sheet, size_t index, struct summary summary
 		if (!isnan(estimate.mean))
 			set(sheet, DERIVED,
 			    xasprintf("# %s %s",
-				      format_quantity(estimate.mean, figure->unit).text, figure->label));
+				      format_quantity(estimate.mean, figure->unit).text,
+				      figure->label));
 		add_flags(sheet, summary.flags);
 		return;
 	}

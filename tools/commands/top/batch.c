@@ -64,8 +64,8 @@ static long double frame_time(const struct board *board)
 static void add_row(const struct board *board, const struct table_style *style,
 		    struct table *table, const struct row *row)
 {
-	bool text = style->format == TABLE_TEXT;
-	char *label __free(malloc) = xasprintf("%s%s", text && board->tree ? "  " : "", row->name);
+	char *label __free(malloc) =
+		xasprintf(style->format == TABLE_TEXT && board->tree ? "  %s" : "%s", row->name);
 	/* To list a group's tasks, resctrl walks every thread of the machine. */
 	char *running __free(malloc) =
 		strcasestr(style->columns, "running") ? describe_tasks(board, row) : NULL;
@@ -75,8 +75,10 @@ static void add_row(const struct board *board, const struct table_style *style,
 		[GROUP].text = aet_path_is_followed(row->path) ? row->name : row->path,
 		[PATH].text = row->path, [WATTS].number = row->watts,
 		[PACKAGES].object = by_package(board, row->packages),
-		[PACKAGE_SHARE].number = row->shares.package, [DRAM_SHARE].number = row->shares.dram,
-		[SHARE].text = share.text, [JOULES].number = row->joules, [FLAGS].flags = row->flags,
+		[PACKAGE_SHARE].number = row->shares.package,
+		[DRAM_SHARE].number = row->shares.dram,
+		[SHARE].text = share.text, [JOULES].number = row->joules,
+		[FLAGS].flags = row->flags,
 		[LABEL].text = label, [RUNNING].text = running,
 	}, *cell = cells + FIRST_PACKAGE;
 

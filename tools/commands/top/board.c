@@ -47,7 +47,8 @@ static void add_step(const struct board *board, struct row *row, const struct st
 		struct aet_count count = { .flags = AET_UNAVAILABLE };
 		double watts;
 
-		if (i < snapshot->nr_packages && snapshot->packages[i] == board->topology.packages[p].id)
+		if (i < snapshot->nr_packages &&
+		    snapshot->packages[i] == board->topology.packages[p].id)
 			count = used->cores[i++];
 		/* A held count catches up later, in an interval that it does not belong to. */
 		watts = watts_of(step, count.known && !(count.flags & AET_HELD), count.value);
@@ -126,7 +127,8 @@ static void update_rows(struct board *board, const struct step *step,
 			add_shares(&row->shares, step, step->idle);
 	}
 	if (!accounts->following && step->has_packages) {
-		rows[count] = new_row(board, IDLE_ROW_ID, NULL, workload_named("system", IDLE_NAME));
+		rows[count] =
+			new_row(board, IDLE_ROW_ID, NULL, workload_named("system", IDLE_NAME));
 		rows[count].watts = 0;
 		add_shares(&rows[count++].shares, step, step->idle);
 	}

@@ -61,7 +61,6 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 		{ "whole", no_argument, NULL, 'w' },
 		{ "tree", no_argument, NULL, 't' },
 		{ "filter", required_argument, NULL, 'f' },
-		STYLE_OPTIONS,
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
@@ -69,10 +68,11 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 	bool header = false;
 	int option;
 
-	while ((option = next_option(argc, argv, "d:n:bs:wtf:" STYLE_LETTERS, options,
-				     help)) != -1) {
+	while ((option = style_next_option(&pace.style, argc, argv, "d:n:bs:wtf:", options,
+					   help)) != -1) {
 		if (option == 'd')
-			pace.delay_ns = NSEC_PER_SEC * option_real("-d", optarg, MIN_DELAY, MAX_DELAY);
+			pace.delay_ns = NSEC_PER_SEC *
+					option_real("-d", optarg, MIN_DELAY, MAX_DELAY);
 		if (option == 'n')
 			pace.iterations = option_number("-n", optarg, 1, INT_MAX);
 		if (option == 's')
@@ -81,13 +81,14 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 			board->filter = optarg;
 		board->whole |= option == 'w';
 		board->tree |= option == 't';
-		pace.batch |= style_take_option(&pace.style, option) || option == 'b';
+		pace.batch |= option == 'b';
 		header |= option == OPT_HEADER || option == OPT_CSV;
 		board->per_package |= option == 'P';
 	}
 	refuse_operands(argc, argv);
 	pace.style.no_header |= pace.style.format == TABLE_CSV && !header;
-	pace.batch = pace.batch || !screen_is_usable();
+	pace.batch = pace.batch || pace.style.format != TABLE_TEXT || pace.style.columns ||
+		     !screen_is_usable();
 	return pace;
 }
 

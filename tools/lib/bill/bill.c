@@ -33,7 +33,8 @@ const char *grouping_name(int by)
 static bool matches(const struct workload *workload, int filter, const char *pattern)
 {
 	if (filter == FILTER_JOB)
-		return workload_is(workload, "job") && workload_matches(workload, ATTR_NAME, pattern);
+		return workload_is(workload, "job") &&
+		       workload_matches(workload, ATTR_NAME, pattern);
 	return workload_matches(workload, filter, pattern);
 }
 

@@ -47,10 +47,12 @@ static struct figure energy_figure(const struct bill *bill, bool for_programs)
 	if (unit == UNIT_KWH ||
 	    (unit == UNIT_SUITABLE && !for_programs && amounts_total(bill->total) >= SUITS_KWH))
 		return (struct figure){
-			.factor = PER_KWH, .column = { .unit = "kWh", .decimals = 3, .exact_decimals = 13 }
+			.factor = PER_KWH,
+			.column = { .unit = "kWh", .decimals = 3, .exact_decimals = 13 }
 		};
 	return (struct figure){
-		.factor = 1.0L / MICRO, .column = { .unit = "J", .decimals = 1, .exact_decimals = 6 }
+		.factor = 1.0L / MICRO,
+		.column = { .unit = "J", .decimals = 1, .exact_decimals = 6 }
 	};
 }
 
@@ -103,7 +105,9 @@ size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *f
 struct cell figure_cell(const struct bill *bill, const struct figure *figure,
 			struct amounts amounts)
 {
-	return (struct cell){ .number = figure->microjoules(&bill->request, amounts) * figure->factor };
+	return (struct cell){
+		.number = figure->microjoules(&bill->request, amounts) * figure->factor
+	};
 }
 
 struct phrase format_energy_of(const struct bill *bill, long double microjoules)

@@ -33,7 +33,8 @@ static __u64 ticks(const struct mark *before, const struct mark *after, enum cou
 			continue;
 		start = mark_find(before, kind, end->package, 0);
 		/* It falls when a CPU goes offline. */
-		sum += start && end->at.value > start->at.value ? end->at.value - start->at.value : 0;
+		if (start && end->at.value > start->at.value)
+			sum += end->at.value - start->at.value;
 	}
 	return sum;
 }
@@ -57,9 +58,9 @@ static bool is_idle(const struct step_row *row, const struct mark *before, const
 void share_package(struct step *step, const struct mark *before, const struct mark *after,
 		   size_t index, __u64 rest)
 {
+	__u64 *parts __free(malloc) = xcalloc(step->accounts->count, sizeof(*parts));
 	int package = step->accounts->snapshot->packages[index];
 	size_t count = step->accounts->count;
-	__u64 *parts __free(malloc) = xcalloc(count, sizeof(*parts));
 
 	for (size_t i = 0; i < count; i++) {
 		if (!is_idle(&step->rows[i], before, after))

@@ -74,7 +74,8 @@ void zones_read(struct mark *mark)
 		struct counter counter = {};
 		char *dir = zones.gl_pathv[i];
 
-		if (identify_zone(dir, &counter) && read_number(dir, "energy_uj", &counter.at.value) &&
+		if (identify_zone(dir, &counter) &&
+		    read_number(dir, "energy_uj", &counter.at.value) &&
 		    read_number(dir, "max_energy_range_uj", &counter.range))
 			mark_add(mark, counter);
 	}

@@ -27,6 +27,11 @@ struct table {
 	size_t size;
 };
 
+static bool is_number(const struct column *column)
+{
+	return column->type == COLUMN_COUNT || column->type == COLUMN_AMOUNT;
+}
+
 static int find_column(const struct column *columns, size_t count, const char *name)
 {
 	for (size_t i = 0; i < count; i++) {
@@ -65,10 +70,10 @@ static void put_csv_header(const struct table *table)
 
 	for (size_t i = 0; i < table->nr_shown; i++) {
 		const struct column *column = table->shown[i].column;
-		char *name __free(malloc) =
-			xasprintf("%s%s%s", column->name, column->unit ? "_" : "", column->unit ?: "");
+		char *name = xasprintf(column->unit ? "%s_%s" : "%s", column->name, column->unit);
 
 		csv_name(&csv, name);
+		free(name);
 	}
 	csv_end_row(&csv);
 }
@@ -109,7 +114,7 @@ struct json_object *cell_json(const struct column *column, struct cell cell)
 		return json_object_get(cell.object);
 	if (column->type == COLUMN_FLAGS)
 		return json_flags(cell.flags);
-	if (column->type <= COLUMN_RIGHT)
+	if (!is_number(column))
 		return cell.text ? json_text(cell.text) : NULL;
 	return !isfinite(cell.number) ? NULL :
 	       json_object_new_double_s(cell.number, exact_number(column, cell.number).text);
@@ -137,7 +142,7 @@ static void put_csv_row(const struct table *table, const struct cell *cells)
 
 		if (shown->column->type == COLUMN_FLAGS)
 			csv_word(&csv, format_flags(cell.flags, "+").text);
-		else if (shown->column->type == COLUMN_COUNT || shown->column->type == COLUMN_AMOUNT)
+		else if (is_number(shown->column))
 			csv_word(&csv, exact_number(shown->column, cell.number).text);
 		else
 			csv_name(&csv, cell.text ?: "");
@@ -152,9 +157,7 @@ static char *cell_text(const struct column *column, struct cell cell)
 
 	if (column->type == COLUMN_FLAGS)
 		return cell.flags ? xstrdup(format_flags(cell.flags, ",").text) : NULL;
-	if (column->type != COLUMN_COUNT && column->type != COLUMN_AMOUNT)
-		return cell.text ? text_escape(cell.text) : NULL;
-	if (isnan(cell.number))
+	if (!is_number(column) || isnan(cell.number))
 		return cell.text ? text_escape(cell.text) : NULL;
 	if (column->type == COLUMN_COUNT)
 		return xstrdup(format_exact(cell.number).text);
@@ -205,7 +208,7 @@ void table_add_row(struct table *table, const struct cell *cells, enum row_look 
 
 static bool is_right(const struct column *column)
 {
-	return column->type >= COLUMN_RIGHT && column->type <= COLUMN_AMOUNT;
+	return column->type == COLUMN_RIGHT || is_number(column);
 }
 
 /* @texts follow one another, with NULs. Returns where they end. */
@@ -259,13 +262,14 @@ static char *make_titles(struct table *table)
 
 	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown; shown++) {
 		const struct column *column = shown->column;
-		char *title __free(malloc) = text_escape(column->title ?: column->name);
+		char *title = text_escape(column->title ?: column->name);
 
 		for (char *letter = title; !column->title && *letter; letter++)
 			*letter = toupper(*letter);
 		fprintf(out, "%s%s%s%c", title, column->unit ? " " : "", column->unit ?: "", '\0');
 		shown->width = MAX(shown->width, text_width(title) +
 				   (column->unit ? 1 + text_width(column->unit) : 0));
+		free(title);
 	}
 	fclose(out);
 	return titles;

@@ -86,8 +86,8 @@ static bool matches(const char *value, const char *pattern)
 bool workload_matches(const struct workload *workload, enum attribute attribute,
 		      const char *pattern)
 {
-	const char *value = workload_get(workload, attribute);
 	char *full __free(malloc) = NULL;
+	const char *value = workload_get(workload, attribute);
 
 	if (attribute == ATTR_NAME)
 		full = xasprintf("%s:%s", workload_get(workload, ATTR_KIND), value);
