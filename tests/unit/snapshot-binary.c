@@ -184,8 +184,13 @@ static void a_module_without_the_binary_form_is_named(void **state)
 	assert_contains(aet_error(), "module that is loaded is too old; reboot");
 }
 
-UNIT_TESTS(cmocka_unit_test(every_field_is_read),
-	   cmocka_unit_test(lenders_get_what_was_lent_and_repaid),
-	   cmocka_unit_test(every_truncation_is_refused),
-	   cmocka_unit_test(damage_is_refused_with_the_reason),
-	   cmocka_unit_test(a_module_without_the_binary_form_is_named));
+UNIT_TESTS(cmocka_unit_test_setup_teardown(every_field_is_read,
+					   make_mount, remove_mount),
+	   cmocka_unit_test_setup_teardown(lenders_get_what_was_lent_and_repaid,
+					   make_mount, remove_mount),
+	   cmocka_unit_test_setup_teardown(every_truncation_is_refused,
+					   make_mount, remove_mount),
+	   cmocka_unit_test_setup_teardown(damage_is_refused_with_the_reason,
+					   make_mount, remove_mount),
+	   cmocka_unit_test_setup_teardown(a_module_without_the_binary_form_is_named,
+					   make_mount, remove_mount));
