@@ -2,9 +2,10 @@
 /* Whether aet follow runs, and how much of the energy it puts a name to. */
 #include <string.h>
 
-#include "doctor.h"
+#include "following.h"
 #include "lib/energy/energy.h"
 #include "lib/workload/locks.h"
+#include "verdict.h"
 
 #define CHECK		"following"
 #define WATCH_NS	(200 * NSEC_PER_MSEC)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether there is more than core energy, and whether it is being recorded. */
-#include "doctor.h"
+#include "history.h"
 #include "lib/history/history.h"
+#include "verdict.h"
 
 void check_zones(void)
 {

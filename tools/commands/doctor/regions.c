@@ -2,11 +2,11 @@
 /* The checks of the module's regions: which are served, and whether they count soundly. */
 #include <string.h>
 
-#include "doctor.h"
+#include "regions.h"
+#include "verdict.h"
 
 /* A hundred times the period at which an aggregator updates. */
 #define WATCH_NS	(200 * NSEC_PER_MSEC)
-#define REPORT_IT	"send us 'aet doctor --report'"
 
 static const struct ailment {
 	const char *state;

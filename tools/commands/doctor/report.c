@@ -6,8 +6,9 @@
 #include <sys/klog.h>
 #include <sys/utsname.h>
 
-#include "doctor.h"
 #include "lib/energy/energy.h"
+#include "machine.h"
+#include "report.h"
 
 /* From syslog(2). */
 #define SYSLOG_ACTION_READ_ALL		3

@@ -4,8 +4,9 @@
 #include <signal.h>
 #include <string.h>
 
-#include "doctor.h"
-#include "lib/table/table.h"
+#include "lib/base/format.h"
+#include "self-test.h"
+#include "verdict.h"
 
 #define CHECK		"self-test"
 #define SPIN_NS		(100 * NSEC_PER_MSEC)

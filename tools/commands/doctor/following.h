@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AET_DOCTOR_FOLLOWING_H
+#define AET_DOCTOR_FOLLOWING_H
+
+#include "lib/base/base.h"
+
+void check_following(const struct aet *aet, const struct aet_snapshot *snapshot);
+
+#endif
