@@ -9,6 +9,11 @@
  * only on a tick, up to 2 ms after the work. The big QEMU lock covers all state.
  *
  * With rapl=on it also has RAPL by TPMI, and its cores cause memory traffic.
+ *
+ * With snc=N its package has N nodes, each with its own share of the physical RMIDs.
+ * At reset, a core's traffic is counted only if its RMID is in its node's share.
+ * Once bit 0 of MSR_RMID_SNC_CONFIG is clear, its RMID is a place in that share.
+ * Linux's resctrl assumes the second mode; the first is our reading of its comments.
  */
 #include "qemu/osdep.h"
 #include "qemu/main-loop.h"
@@ -27,8 +32,8 @@
 OBJECT_DECLARE_SIMPLE_TYPE(Oobmsm, OOBMSM)
 
 #define MAX_AGGREGATORS	7
-#define MAX_RMIDS	1024
 #define MAX_FOREIGN	32
+#define MAX_SNC		6
 #define TICK_NS		2000000
 #define CRYSTAL_NS	40
 #define PICOJOULES	1000000000000ULL
@@ -36,6 +41,7 @@ OBJECT_DECLARE_SIMPLE_TYPE(Oobmsm, OOBMSM)
 #define RAPL_BITS	14
 #define TRAFFIC_UNIT	4096
 #define ENTRY_BYTES	16
+#define SNC_PARTITIONED	1
 #define FOREIGN_GUID	0x0f0f0000
 
 /* All made up. The platform's is what it draws beside the packages and their memory. */
@@ -51,20 +57,21 @@ struct Oobmsm {
 	PCIDevice parent;
 	MemoryRegion mmio, ram;
 	uint8_t *mem;
-	uint64_t *control;
+	uint64_t *control, *occupancy, *cpu_pj;
+	uint64_t snc_config;
 	QEMUTimer *timer;
 	int64_t reported_ns[OOBMSM_MAX_CPUS];
 	int64_t reported_tsc[OOBMSM_MAX_CPUS];
-	uint64_t pending_ns[MAX_AGGREGATORS][MAX_RMIDS];
-	uint64_t pending_tsc[MAX_AGGREGATORS][MAX_RMIDS];
-	uint64_t pending_pj[MAX_AGGREGATORS][MAX_RMIDS];
+	uint64_t pending_ns[MAX_AGGREGATORS][OOBMSM_MAX_RMIDS];
+	uint64_t pending_tsc[MAX_AGGREGATORS][OOBMSM_MAX_RMIDS];
+	uint64_t pending_pj[MAX_AGGREGATORS][OOBMSM_MAX_RMIDS];
 	/* Energy under one count, so that short slices add up; see to_counts(). */
-	uint64_t remainder[MAX_AGGREGATORS][MAX_RMIDS];
-	uint64_t traffic[MAX_RMIDS];
+	uint64_t remainder[MAX_AGGREGATORS][OOBMSM_MAX_RMIDS];
+	uint64_t traffic[OOBMSM_MAX_RMIDS];
 	uint64_t rapl_pj[OOBMSM_DOMAINS], rapl_remainder[OOBMSM_DOMAINS];
 	int64_t ticked_ns;
 
-	uint32_t package, function, functions, aggregators, rows, device_id, foreign;
+	uint32_t package, function, functions, aggregators, rows, device_id, foreign, snc;
 	uint32_t guid[OOBMSM_KINDS], events[OOBMSM_KINDS], rmids[OOBMSM_KINDS];
 	bool live, late, dvsec, type3, rapl;
 };
@@ -162,26 +169,55 @@ static void publish(Oobmsm *s, int aggregator, uint32_t rmid)
 	}
 }
 
+/* QEMU's index counts the absent CPUs too. */
+static int linux_number(X86CPU *cpu)
+{
+	int number = 0;
+	CPUState *cs;
+
+	for (cs = first_cpu; cs; cs = CPU_NEXT(cs))
+		number += cs->cpu_index < CPU(cpu)->cpu_index;
+	return number % OOBMSM_MAX_CPUS;
+}
+
+/* Where the cache counts what @cpu does now, or -1 if nowhere. */
+static int physical_rmid(Oobmsm *s, X86CPU *cpu)
+{
+	uint32_t rmid = cpu->env.msr_pqr_assoc % OOBMSM_MAX_RMIDS;
+	uint32_t share = cpu->rdt_rmids / s->snc, node = cpu->node_id % s->snc;
+
+	if (s->snc == 1)
+		return rmid;
+	if (s->snc_config & SNC_PARTITIONED)
+		return rmid / share == node ? rmid : -1;
+	return rmid < share ? node * share + rmid : -1;
+}
+
 static void report(Oobmsm *s, X86CPU *cpu, int64_t now)
 {
-	uint32_t rmid = cpu->env.msr_pqr_assoc % MAX_RMIDS;
+	uint32_t rmid = cpu->env.msr_pqr_assoc % OOBMSM_MAX_RMIDS;
+	int number = linux_number(cpu), physical = physical_rmid(s, cpu);
 	int aggregator = cpu->core_id / s->functions % s->aggregators;
-	int64_t *since = &s->reported_ns[CPU(cpu)->cpu_index];
-	int64_t *tsc_since = &s->reported_tsc[CPU(cpu)->cpu_index];
+	int64_t *since = &s->reported_ns[number];
+	int64_t *tsc_since = &s->reported_tsc[number];
 	int64_t ns = now - *since, tsc = cpus_get_elapsed_ticks() - *tsc_since;
-	uint64_t pj = ns * (s->control[OOBMSM_MILLIWATTS + CPU(cpu)->cpu_index] ?: CORE_MW);
-	uint64_t rate = s->control[OOBMSM_MB_PER_S + CPU(cpu)->cpu_index] ?: CORE_MB_PER_S;
+	uint64_t pj = ns * (s->control[OOBMSM_MILLIWATTS + number] ?: CORE_MW);
+	uint64_t rate = s->control[OOBMSM_MB_PER_S + number] ?: CORE_MB_PER_S;
 	uint64_t bytes = s->rapl ? ns * rate / 1000 : 0;
 
 	*since = now;
 	*tsc_since += tsc;
+	if (s->control[OOBMSM_PHYSICAL_ROWS])
+		rmid = physical;
 	if (cpu->socket_id != s->package || cpu->core_id % s->functions != s->function ||
 	    CPU(cpu)->halted || rmid >= s->rows || s->control[OOBMSM_PAUSED])
 		return;
 	s->pending_ns[aggregator][rmid] += ns;
 	s->pending_tsc[aggregator][rmid] += tsc;
 	s->pending_pj[aggregator][rmid] += pj;
-	s->traffic[rmid] += bytes;
+	s->cpu_pj[number] += pj;
+	if (physical >= 0)
+		s->traffic[physical] += bytes;
 	s->rapl_pj[OOBMSM_RAPL_PACKAGE] += pj + ns * BUSY_UNCORE_MW;
 	s->rapl_pj[OOBMSM_RAPL_DRAM] += bytes * PJ_PER_BYTE;
 	if (!s->late)
@@ -199,26 +235,53 @@ void oobmsm_set_pqr_assoc(X86CPU *cpu, uint64_t value)
 	qemu_mutex_unlock_iothread();
 }
 
-/* IA32_QM_CTR. Nothing ever occupies the cache, and all traffic is local. */
+/* IA32_QM_CTR. The cache holds what a test has set, and all traffic is local. */
 uint64_t oobmsm_get_qm_ctr(X86CPU *cpu)
 {
 	const uint64_t occupancy = 1, unavailable = 1ULL << 62;
-	uint32_t rmid = (cpu->env.msr_qm_evtsel >> 32) % MAX_RMIDS;
-	uint64_t bytes = 0, flags = 0;
+	uint32_t rmid = (cpu->env.msr_qm_evtsel >> 32) % OOBMSM_MAX_RMIDS;
+	bool traffic = (uint8_t)cpu->env.msr_qm_evtsel != occupancy;
+	uint64_t bytes = 0, flags = 0, unit = TRAFFIC_UNIT;
 
-	if ((uint8_t)cpu->env.msr_qm_evtsel == occupancy)
-		return 0;
 	qemu_mutex_lock_iothread();
 	for (GSList *d = live_devices; d; d = d->next) {
 		Oobmsm *s = d->data;
 
 		if (s->package != cpu->socket_id)
 			continue;
-		flags |= s->control[OOBMSM_NO_TRAFFIC] ? unavailable : 0;
-		bytes += s->traffic[rmid];
+		flags |= traffic && s->control[OOBMSM_NO_TRAFFIC] ? unavailable : 0;
+		bytes += traffic ? s->traffic[rmid] : s->occupancy[rmid];
+		unit = TRAFFIC_UNIT / s->snc;
 	}
 	qemu_mutex_unlock_iothread();
-	return flags | (uint32_t)(bytes / TRAFFIC_UNIT);
+	return flags | (uint32_t)(bytes / unit);
+}
+
+void oobmsm_set_snc_config(X86CPU *cpu, uint64_t value)
+{
+	qemu_mutex_lock_iothread();
+	for (GSList *d = live_devices; d; d = d->next) {
+		Oobmsm *s = d->data;
+
+		if (s->package == cpu->socket_id)
+			s->snc_config = value;
+	}
+	qemu_mutex_unlock_iothread();
+}
+
+uint64_t oobmsm_get_snc_config(X86CPU *cpu)
+{
+	uint64_t value = SNC_PARTITIONED;
+
+	qemu_mutex_lock_iothread();
+	for (GSList *d = live_devices; d; d = d->next) {
+		Oobmsm *s = d->data;
+
+		if (s->package == cpu->socket_id)
+			value = s->snc_config;
+	}
+	qemu_mutex_unlock_iothread();
+	return value;
 }
 
 /* The platform's domain is on package 0, which is given what the others have used. */
@@ -374,8 +437,9 @@ static bool geometry_fits(Oobmsm *s)
 		    OOBMSM_REGION_SIZE / 8)
 			return false;
 	}
-	return s->aggregators && s->aggregators <= MAX_AGGREGATORS && s->rows <= MAX_RMIDS &&
-	       s->foreign <= MAX_FOREIGN && s->function < s->functions;
+	return s->aggregators && s->aggregators <= MAX_AGGREGATORS &&
+	       s->rows <= OOBMSM_MAX_RMIDS && s->foreign <= MAX_FOREIGN &&
+	       s->function < s->functions && s->snc && s->snc <= MAX_SNC;
 }
 
 static void oobmsm_realize(PCIDevice *d, Error **errp)
@@ -384,7 +448,7 @@ static void oobmsm_realize(PCIDevice *d, Error **errp)
 	Oobmsm *s = OOBMSM(d);
 
 	if (!geometry_fits(s)) {
-		error_setg(errp, "rows, events, aggregators, foreign or function is too large");
+		error_setg(errp, "rows, events, aggregators, foreign, function or snc is wrong");
 		return;
 	}
 	pci_config_set_device_id(d->config, s->device_id);
@@ -394,6 +458,9 @@ static void oobmsm_realize(PCIDevice *d, Error **errp)
 	pci_register_bar(d, 0, PCI_BASE_ADDRESS_MEM_TYPE_64, &s->mmio);
 	pci_register_bar(d, 2, PCI_BASE_ADDRESS_MEM_TYPE_64, &s->ram);
 
+	s->snc_config = SNC_PARTITIONED;
+	s->occupancy = (uint64_t *)(s->mem + OOBMSM_OCCUPANCY);
+	s->cpu_pj = (uint64_t *)(s->mem + OOBMSM_CPU_ENERGY);
 	s->control = (uint64_t *)(s->mem + OOBMSM_CONTROL);
 	s->control[OOBMSM_PACKAGE] = s->package;
 	s->control[OOBMSM_FUNCTION] = s->function;
@@ -422,6 +489,7 @@ static Property oobmsm_props[] = {
 	DEFINE_PROP_UINT32("rows", Oobmsm, rows, 576),
 	DEFINE_PROP_UINT32("device-id", Oobmsm, device_id, 0x09a7),
 	DEFINE_PROP_UINT32("foreign", Oobmsm, foreign, 0),
+	DEFINE_PROP_UINT32("snc", Oobmsm, snc, 1),
 	DEFINE_PROP_UINT32("energy-guid", Oobmsm, guid[OOBMSM_ENERGY], 0x26696143),
 	DEFINE_PROP_UINT32("energy-events", Oobmsm, events[OOBMSM_ENERGY], 2),
 	DEFINE_PROP_UINT32("energy-rmids", Oobmsm, rmids[OOBMSM_ENERGY], 576),

@@ -15,12 +15,18 @@
 #define OOBMSM_TPMI_CONTROL	0x2800
 #define OOBMSM_TPMI_RAPL	0x2c00
 #define OOBMSM_FOREIGN		0x8000
+/* A word for each physical RMID: the bytes of the package's L3 cache that it occupies. */
+#define OOBMSM_OCCUPANCY	0x9000
+/* A word for each CPU: the picojoules that it has been charged, whatever its RMID. */
+#define OOBMSM_CPU_ENERGY	0xb000
 #define OOBMSM_CONTROL		0xf000
 #define OOBMSM_REGION_SIZE	0x10000
 /* Region n is number kind * aggregators + aggregator. */
 #define OOBMSM_REGION(n)	(OOBMSM_REGION_SIZE * ((n) + 1))
 
 #define OOBMSM_VALID		(1ULL << 63)
+#define OOBMSM_MAX_RMIDS	1024
+/* Of those that are present, which are numbered as Linux numbers them. */
 #define OOBMSM_MAX_CPUS		128
 
 enum { OOBMSM_RAPL_PACKAGE, OOBMSM_RAPL_DRAM, OOBMSM_RAPL_PLATFORM, OOBMSM_DOMAINS };
@@ -44,6 +50,7 @@ enum {
 	OOBMSM_LOSSY,		/* mask: loses what it is sent, and says so */
 	OOBMSM_NO_TRAFFIC,	/* if set, memory traffic is unavailable */
 	OOBMSM_READ_NS,		/* under -icount, the time that a read of a region takes */
+	OOBMSM_PHYSICAL_ROWS,	/* if set, a core under SNC is charged to its physical RMID */
 	/* A word for each CPU, of what it does while it runs; 0 for the default. */
 	OOBMSM_MILLIWATTS,
 	OOBMSM_MB_PER_S = OOBMSM_MILLIWATTS + OOBMSM_MAX_CPUS,

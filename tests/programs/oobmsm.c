@@ -15,10 +15,12 @@ static const char usage[] =
 	"  set|add PACKAGE KIND AGGREGATOR RMID EVENT COUNT\n"
 	"  valid|invalid PACKAGE KIND AGGREGATOR RMID EVENT\n"
 	"  joules PACKAGE|all RMID|all       the device's own count of core energy\n"
+	"  cpu-joules CPU|all                the same, of one CPU whatever its RMID\n"
+	"  occupy PACKAGE RMID|all BYTES     what a physical RMID has of the L3 cache\n"
 	"  status PACKAGE KIND AGGREGATOR WORD VALUE\n"
 	"  control PACKAGE NAME [VALUE]      of function 0: reads, narrow-reads, writes,\n"
-	"                                    paused, no-traffic, read-ns, or the region\n"
-	"                                    masks all-ones, stopped and lossy\n"
+	"                                    paused, no-traffic, read-ns, physical-rows,\n"
+	"                                    or the region masks all-ones, stopped and lossy\n"
 	"  cpu CPU MILLIWATTS MB-A-SECOND    its power and memory traffic while it runs\n"
 	"  table PACKAGE OFFSET [VALUE]      a 32-bit word of function 0's BAR\n"
 	"  pause                             stop charging cores, and zero all counters\n"
@@ -89,10 +91,32 @@ static void print_joules(const char *package, const char *rmid)
 	printf("%.6f\n", sum / 262144.0);
 }
 
+static void print_cpu_joules(const char *cpu)
+{
+	__u64 picojoules = 0;
+
+	for (__u64 **device = device_all(); *device; device++) {
+		for (__u64 n = 0; n < OOBMSM_MAX_CPUS; n++)
+			picojoules += selects(cpu, n) ? (*device)[OOBMSM_CPU_ENERGY / 8 + n] : 0;
+	}
+	printf("%.6f\n", picojoules / 1e12);
+}
+
+static void occupy(char **arg)
+{
+	__u64 *occupancy = device_find(to_u64(arg[0]), 0) + OOBMSM_OCCUPANCY / 8;
+
+	for (__u64 rmid = 0; rmid < OOBMSM_MAX_RMIDS; rmid++) {
+		if (selects(arg[1], rmid))
+			occupancy[rmid] = to_u64(arg[2]);
+	}
+}
+
 static void zero_counters(__u64 *device)
 {
 	__u64 *control = device_control(device);
 
+	memset(device + OOBMSM_CPU_ENERGY / 8, 0, 8 * OOBMSM_MAX_CPUS);
 	for (__u64 n = 0; n < OOBMSM_KINDS * control[OOBMSM_AGGREGATORS]; n++) {
 		__u64 events = control[OOBMSM_EVENTS + n / control[OOBMSM_AGGREGATORS]];
 		__u64 *word = device + OOBMSM_REGION(n) / 8;
@@ -138,6 +162,7 @@ static void reset_all(void)
 {
 	for (__u64 **device = device_all(); *device; device++) {
 		memset(device_control(*device), 0, 8 * OOBMSM_PACKAGE);
+		memset(*device + OOBMSM_OCCUPANCY / 8, 0, 8 * OOBMSM_MAX_RMIDS);
 		zero_counters(*device);
 		if (!device_control(*device)[OOBMSM_FUNCTION])
 			copy_tables(*device, false);
@@ -148,7 +173,7 @@ static void access_control(char **arg)
 {
 	static const char *const names[] = {
 		"reads", "narrow-reads", "writes", "paused", "all-ones", "stopped", "lossy",
-		"no-traffic", "read-ns", NULL
+		"no-traffic", "read-ns", "physical-rows", NULL
 	};
 	__u64 *word = device_control(device_find(to_u64(arg[0]), 0)) + choice(arg[1], names);
 
@@ -197,6 +222,10 @@ int main(int argc, char **argv)
 		*counter(arg) &= ~OOBMSM_VALID;
 	else if (!strcmp(command, "joules") && argc == 2)
 		print_joules(arg[0], arg[1]);
+	else if (!strcmp(command, "cpu-joules") && argc == 1)
+		print_cpu_joules(arg[0]);
+	else if (!strcmp(command, "occupy") && argc == 3)
+		occupy(arg);
 	else if (!strcmp(command, "status") && argc == 5)
 		device_status(to_u64(arg[0]), kind(arg[1]), to_u64(arg[2]))[to_u64(arg[3])] =
 			to_u64(arg[4]);
