@@ -59,7 +59,7 @@ int aetfs_permission(struct mnt_idmap *idmap, struct inode *inode, int mask)
 	    (READ_ONCE(lower->i_mode) & 0111) == 0111)
 		return 0;
 	err = inode_permission(&nop_mnt_idmap, lower, mask);
-	if (unlikely(inode->i_mode != lower->i_mode || !uid_eq(inode->i_uid, lower->i_uid)))
+	if (inode->i_mode != lower->i_mode || !uid_eq(inode->i_uid, lower->i_uid))
 		copy_ownership(inode, lower);
 	return err;
 }

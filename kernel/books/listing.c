@@ -19,7 +19,7 @@ static void *copy_repaid(struct room *room, const struct aet_group *group)
 {
 	void *copy = room->counts;
 
-	if (likely(!group->repaid))
+	if (!group->repaid)
 		return NULL;
 	room->counts += room->nr_packages;
 	return memcpy(copy, group->repaid, room->nr_packages * sizeof(*group->repaid));

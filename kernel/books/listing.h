@@ -13,8 +13,6 @@
  * @removed: likewise
  * @lender: the id of that group, or 0
  * @repaid: a copy, or NULL
- * @label: for the snapshot: the text that starts each of its rows, once it is made
- * @label_length: of that text
  */
 struct aet_listed {
 	struct aet_group *group;
@@ -24,8 +22,6 @@ struct aet_listed {
 	ktime_t removed;
 	u64 lender;
 	u64 (*repaid)[AET_MAX_EVENTS];
-	const char *label;
-	size_t label_length;
 };
 
 /**

@@ -95,32 +95,20 @@ static void put_counts(struct pass *pass, const struct aet_statement *statement)
 	pass->end[-1] = '\n';
 }
 
-/* The fields that are the same on every package. */
-static void put_label(struct pass *pass, struct aet_listed *listed)
-{
-	if (listed->label) {
-		memcpy(pass->end, listed->label, listed->label_length);
-		pass->end += listed->label_length;
-		return;
-	}
-	listed->label = pass->end;
-	put_field(pass, true, listed->group->id);
-	put_field(pass, listed->parent, listed->parent ? listed->parent->id : 0);
-	put_text(pass, listed->parent ? "monitor\t" : "control\t");
-	put_field(pass, listed->rmid != AET_NO_RMID, listed->rmid);
-	put_field(pass, true, listed->group->created);
-	put_field(pass, listed->removed, listed->removed);
-	listed->label_length = pass->end - listed->label;
-}
-
-static void put_group(struct pass *pass, struct aet_listed *listed, unsigned int index, u64 losses)
+static void put_group(struct pass *pass, const struct aet_listed *listed, unsigned int index,
+		      u64 losses)
 {
 	struct aet_ledger *ledger = pass->books->ledgers[index];
 	struct aet_statement statement;
 
 	aet_account_state(ledger, &listed->group->accounts[index], pass->events, losses, pass->now,
 			  &statement);
-	put_label(pass, listed);
+	put_field(pass, true, listed->group->id);
+	put_field(pass, listed->parent, listed->parent ? listed->parent->id : 0);
+	put_text(pass, listed->parent ? "monitor\t" : "control\t");
+	put_field(pass, listed->rmid != AET_NO_RMID, listed->rmid);
+	put_field(pass, true, listed->group->created);
+	put_field(pass, listed->removed, listed->removed);
 	put_field(pass, true, ledger->package->id);
 	put_flags(pass, statement.flags);
 	put_path(pass, listed);

@@ -57,38 +57,24 @@ static bool hold(struct aet_follower *follower, u64 count, enum aet_reading read
 	return false;
 }
 
-/* Nearly every @word is valid and has not fallen. If so, follow it and return true. */
-static __always_inline bool follow_rise(struct aet_follower *follower, u64 word)
+static u64 read_counter(struct aet_region *region, size_t index, enum aet_freshness freshness)
 {
-	u64 count = word ^ AET_COUNTER_VALID;
+	struct aet_follower *follower = &region->followers[index];
 
-	if (unlikely(count >= AET_COUNTER_MASK || count < follower->last))
-		return false;
-	follower->total += count - follower->last;
-	follower->last = count;
-	return true;
-}
-
-/* Follow any other @word but all ones. */
-static noinline void follow_doubt(struct aet_region *region, u32 rmid,
-				  struct aet_follower *follower, u64 word,
-				  enum aet_reading reading, struct aet_sample *sample)
-{
-	u64 count = word & AET_COUNTER_MASK;
-
-	if (word & AET_COUNTER_VALID ? follow(follower, count) :
-				       hold(follower, count, reading, sample))
-		region->package->restarts[rmid]++;
-}
-
-static __always_inline u64 read_counter(struct aet_region *region, size_t index,
-					struct aet_follower *follower,
-					enum aet_freshness freshness)
-{
 	/* One aligned 64-bit load: anything narrower can tear. */
 	if (freshness == AET_FRESH || !__test_and_set_bit(index, region->copied))
 		follower->copy = readq(region->base + index);
 	return follower->copy;
+}
+
+/* Before reading @region's counters. Returns whether it is readable. */
+static bool prepare(struct aet_region *region, enum aet_freshness freshness)
+{
+	if (!aet_region_is_readable(region))
+		return false;
+	if (freshness == AET_RECENT)
+		aet_region_renew_copies(region, freshness);
+	return true;
 }
 
 /* Add to @sample what @region has of event @id. Returns whether that was a valid raw count. */
@@ -98,29 +84,27 @@ static __always_inline bool add_counter(struct aet_region *region, u32 rmid, uns
 {
 	size_t index = rmid * region->layout->nr_events + region->column[id];
 	struct aet_follower *follower = &region->followers[index];
-	u64 word = likely(readable) ? read_counter(region, index, follower, freshness) :
-				      AET_ALL_ONES;
+	u64 word = readable ? read_counter(region, index, freshness) : AET_ALL_ONES;
+	u64 count = word & AET_COUNTER_MASK;
+	bool valid = word & AET_COUNTER_VALID;
 
-	if (reading == AET_RAW && word != AET_ALL_ONES) {
-		if (word & AET_COUNTER_VALID)
-			sample->count[id] += word & AET_COUNTER_MASK;
-		return word & AET_COUNTER_VALID;
-	}
-	if (!follow_rise(follower, word)) {
-		if (word == AET_ALL_ONES)
-			sample->stale |= BIT(id);
-		else
-			follow_doubt(region, rmid, follower, word, reading, sample);
+	if (word == AET_ALL_ONES) {
+		sample->stale |= BIT(id);
+	} else if (reading == AET_RAW) {
+		sample->count[id] += valid ? count : 0;
+		return valid;
+	} else if (valid ? follow(follower, count) : hold(follower, count, reading, sample)) {
+		region->package->restarts[rmid]++;
 	}
 	if (reading != AET_RAW)
 		sample->count[id] += follower->total;
 	return false;
 }
 
-/* Inlined, so that the usual read pays for no choice. */
-static __always_inline void read_regions(struct aet_package *package, u32 rmid, u32 events,
-					 enum aet_reading reading, enum aet_freshness freshness,
-					 struct aet_sample *sample)
+/* Read @events of @rmid, which is below the CPU's count of RMIDs. */
+void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
+			     enum aet_reading reading, enum aet_freshness freshness,
+			     struct aet_sample *sample)
 {
 	u32 covered = 0, refused = 0, valid = reading == AET_RAW ? 0 : events;
 	struct aet_region *region;
@@ -140,17 +124,15 @@ static __always_inline void read_regions(struct aet_package *package, u32 rmid, 
 		if (!wanted)
 			continue;
 		covered |= wanted;
-		if (unlikely(!region->followers)) {
+		if (!region->followers) {
 			refused |= wanted;
 			continue;
 		}
-		if (unlikely(rmid >= region->rows)) {
+		if (rmid >= region->rows) {
 			sample->untracked |= wanted;
 			continue;
 		}
-		readable = aet_region_is_readable(region);
-		if (freshness == AET_RECENT && readable)
-			aet_region_renew_copies(region, freshness);
+		readable = prepare(region, freshness);
 		do {
 			unsigned int id = aet_events_pop(&wanted);
 
@@ -160,17 +142,6 @@ static __always_inline void read_regions(struct aet_package *package, u32 rmid, 
 	}
 	sample->restarts = package->restarts[rmid];
 	sample->available = covered & valid & ~(refused | sample->untracked | sample->stale);
-}
-
-/* Read @events of @rmid, which is below the CPU's count of RMIDs. */
-void aet_package_read_locked(struct aet_package *package, u32 rmid, u32 events,
-			     enum aet_reading reading, enum aet_freshness freshness,
-			     struct aet_sample *sample)
-{
-	if (reading == AET_TOTAL && freshness == AET_FRESH)
-		read_regions(package, rmid, events, AET_TOTAL, AET_FRESH, sample);
-	else
-		read_regions(package, rmid, events, reading, freshness, sample);
 }
 
 /* The same, for the current task. A baseline starts an account, and is never a copy. */
@@ -187,42 +158,6 @@ void aet_package_read(struct aet_package *package, u32 rmid, u32 events, enum ae
 	aet_package_unlock(package, flags);
 }
 
-/* It repeats part of add_counter(): sharing that makes the root's file dearer than Linux's. */
-static __always_inline void tally_region(struct aet_region *region, unsigned int event,
-					 enum aet_freshness freshness, struct aet_tally *tallies,
-					 unsigned int count)
-{
-	/* Copies, as the compiler must assume that each read of the region changes them. */
-	u32 rows = region->rows, width = region->layout->nr_events, column = region->column[event];
-	struct aet_follower *followers = region->followers;
-	bool readable = aet_region_is_readable(region);
-	struct aet_sample unused;
-
-	if (freshness == AET_RECENT && readable)
-		aet_region_renew_copies(region, freshness);
-	unused.hidden = 0;
-	for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
-		size_t index = tally->rmid * width + column;
-		struct aet_follower *follower = followers + index;
-		u64 word;
-
-		if (unlikely(tally->rmid >= rows)) {
-			tally->untracked = BIT(event);
-			continue;
-		}
-		word = likely(readable) ? read_counter(region, index, follower, freshness) :
-					  AET_ALL_ONES;
-		if (!follow_rise(follower, word)) {
-			if (word == AET_ALL_ONES)
-				tally->stale = BIT(event);
-			else
-				follow_doubt(region, tally->rmid, follower, word, AET_TOTAL,
-					     &unused);
-		}
-		tally->total += follower->total;
-	}
-}
-
 /*
  * Fill in @tallies, which are zeroed but for their RMIDs, for the current task. A control
  * group's file takes one for each child. False if the package has no whole sum of @event.
@@ -234,17 +169,32 @@ bool aet_package_tally(struct aet_package *package, unsigned int event, struct a
 	unsigned long flags = aet_package_lock(package);
 	bool covered = false, refused = false;
 	struct aet_region *region;
+	struct aet_sample sample;
 
+	sample.hidden = 0;
 	list_for_each_entry(region, &package->regions, in_package) {
+		bool readable;
+
 		if (!(region->events & BIT(event)))
 			continue;
 		covered = true;
-		if (unlikely(!region->followers))
+		if (!region->followers) {
 			refused = true;
-		else if (freshness == AET_FRESH)
-			tally_region(region, event, AET_FRESH, tallies, count);
-		else
-			tally_region(region, event, AET_RECENT, tallies, count);
+			continue;
+		}
+		readable = prepare(region, freshness);
+		for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
+			if (tally->rmid >= region->rows) {
+				tally->untracked = BIT(event);
+				continue;
+			}
+			sample.stale = 0;
+			sample.count[event] = 0;
+			add_counter(region, tally->rmid, event, readable, AET_TOTAL, freshness,
+				    &sample);
+			tally->stale |= sample.stale;
+			tally->total += sample.count[event];
+		}
 	}
 	while (count--)
 		tallies[count].restarts = package->restarts[tallies[count].rmid];
