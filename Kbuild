@@ -16,7 +16,7 @@ intel-aet-y += $(addprefix kernel/sysfs/,regions.o rmids.o tree.o)
 intel-aet-y += $(addprefix kernel/books/,books.o ledger.o listing.o loans.o snapshot.o adopt.o \
 	counts.o probe.o scan.o watch.o)
 intel-aet-y += $(addprefix kernel/aetfs/,dir.o file.o inode.o mount.o namei.o super.o added.o \
-	counter.o info.o locks.o xattr.o)
+	counter.o info.o locks.o threads.o xattr.o)
 intel-aet-y += kernel/perf/pmu.o
 intel-aet-$(CONFIG_INTEL_AET_KUNIT_TEST) += kunit/fake.o kunit/books_test.o kunit/counters_test.o \
 	kunit/layout_test.o kunit/region_test.o kunit/tables_test.o

@@ -4,6 +4,7 @@
 #include <linux/uaccess.h>
 
 #include "aetfs/aetfs.h"
+#include "aetfs/threads.h"
 
 struct info_file {
 	struct mutex lock;		/* covers the rest */
@@ -97,18 +98,15 @@ static ssize_t info_read(struct kiocb *iocb, struct iov_iter *to)
 	return result;
 }
 
-static long info_ioctl(struct file *file, unsigned int command, unsigned long argument)
+static int choose(struct info_file *info, const struct aet_choice __user *from)
 {
-	struct info_file *info = file->private_data;
 	struct aet_choice *choice;
 	int err;
 
-	if (command != AET_IOC_CHOOSE || AETFS_I(file_inode(file))->role != AETFS_SNAPSHOT)
-		return -ENOTTY;
 	choice = kmalloc(sizeof(*choice), GFP_KERNEL_ACCOUNT);
 	if (!choice)
 		return -ENOMEM;
-	err = copy_from_user(choice, (void __user *)argument, sizeof(*choice)) ? -EFAULT :
+	err = copy_from_user(choice, from, sizeof(*choice)) ? -EFAULT :
 	      aet_choice_check(choice) ?: mutex_lock_killable(&info->lock);
 	if (!err) {
 		swap(info->choice, choice);
@@ -116,6 +114,23 @@ static long info_ioctl(struct file *file, unsigned int command, unsigned long ar
 	}
 	kfree(choice);
 	return err;
+}
+
+static long info_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	struct inode *inode = file_inode(file);
+	void __user *from = (void __user *)argument;
+
+	if (AETFS_I(inode)->role != AETFS_SNAPSHOT)
+		return -ENOTTY;
+	switch (command) {
+	case AET_IOC_CHOOSE:
+		return choose(file->private_data, from);
+	case AET_IOC_THREADS:
+		return aetfs_list_threads(&AETFS_SB(inode->i_sb)->watch->probe, from);
+	default:
+		return -ENOTTY;
+	}
 }
 
 const struct file_operations aetfs_info_fops = {

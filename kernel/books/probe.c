@@ -29,15 +29,17 @@ static int never_run(void *unused)
 static int renew_token(struct aet_probe *probe)
 {
 	struct task_struct *token = kthread_create(never_run, NULL, "aet-rmid-probe");
+	struct task_struct *old;
 
 	if (IS_ERR(token))
 		return PTR_ERR(token);
 	kthread_park(token);
 	mutex_lock(&probe->lock);
-	swap(probe->token, token);
+	old = probe->token;
+	WRITE_ONCE(probe->token, token);
 	mutex_unlock(&probe->lock);
-	if (token)
-		kthread_stop(token);
+	if (old)
+		kthread_stop(old);
 	return 0;
 }
 

@@ -9,7 +9,7 @@
 /**
  * struct aet_probe - learns RMIDs
  * @lock: covers @token. Only kernel workers take it, outside resctrl's own mutex.
- * @token: the task that is moved
+ * @token: the task that is moved. It may be compared with another without @lock.
  * @books: whose RMIDs are known
  * @root: the root's tasks file, which the books hold
  */

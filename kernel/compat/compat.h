@@ -6,6 +6,7 @@
 #ifndef _AET_COMPAT_H
 #define _AET_COMPAT_H
 
+#include <linux/cgroup.h>
 #include <linux/cred.h>
 #include <linux/fs.h>
 #include <linux/fsnotify_backend.h>
@@ -78,6 +79,16 @@ static inline struct file *compat_open_unwatched(const struct path *path, int fl
 	return dentry_open_nonotify(path, flags, current_cred());
 #else
 	return dentry_open(path, flags, current_cred());
+#endif
+}
+
+/* Under RCU. Without cgroups, every task is as in the root, whose id is 1. */
+static inline u64 compat_task_cgroup_id(struct task_struct *task)
+{
+#ifdef CONFIG_CGROUPS
+	return cgroup_id(task_dfl_cgroup(task));
+#else
+	return 1;
 #endif
 }
 
