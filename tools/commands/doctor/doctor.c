@@ -15,7 +15,7 @@ static const char help[] =
 	"Usage: aet doctor [--self-test] [--report] [-j]\n"
 	"Check the hardware, the module, the mounts and the groups. Exit with 1 if a check fails.\n"
 	"\n"
-	"      --self-test  spin on each package in a group of its own, and check the energy\n"
+	"      --self-test  spin on each node in a group of its own, and check the energy\n"
 	"      --report     also print what a bug report needs\n"
 	"  -j, --json       JSON\n"
 	"  -h, --help\n";
@@ -39,6 +39,7 @@ static void examine(const struct aet *aet, bool test)
 	if (!check_permissions(aet, &snapshot))
 		return;
 	check_packages(snapshot);
+	check_snc(aet);
 	check_rmids(aet, snapshot);
 	check_groups(aet, snapshot);
 	check_neighbours(snapshot);

@@ -5,5 +5,6 @@
 #include "lib/base/base.h"
 
 void check_rmids(const struct aet *aet, const struct aet_snapshot *snapshot);
+void check_snc(const struct aet *aet);
 
 #endif
