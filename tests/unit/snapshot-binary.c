@@ -43,7 +43,7 @@ static const struct sample {
 	.removed = { { .rmid = -1, .path_size = 16 }, "-", { { 0, 3, { 6 } }, { 0, 3, { 8 } } } },
 };
 
-static char mount[32] = "/tmp/aet-unit.XXXXXX";
+static char mount[32];
 static bool module_is_old;
 
 /* The module's part is only to accept a choice. An old one refuses it, as a plain file does. */
@@ -62,10 +62,11 @@ int ioctl(int fd, unsigned long request, ...)
 
 static int make_mount(void **state)
 {
-	char *command __free(malloc) =
-		xasprintf("cd %s && mkdir -p ." INFO " && touch ." INFO "/mon_features",
-			  mkdtemp(mount));
+	char *command __free(malloc) = NULL;
 
+	stpcpy(mount, "/tmp/aet-unit.XXXXXX");
+	command = xasprintf("cd %s && mkdir -p ." INFO " && touch ." INFO "/mon_features",
+			    mkdtemp(mount));
 	return system(command);
 }
 
