@@ -2,7 +2,7 @@
 /* Steps between made-up marks, against the totals that they must add up to. */
 #include <stdio.h>
 
-#include "lib/energy/energy.h"
+#include "lib/energy/step.h"
 #include "unit.h"
 
 #define GROUPS		6

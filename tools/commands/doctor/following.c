@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "following.h"
-#include "lib/energy/energy.h"
+#include "lib/energy/step.h"
 #include "lib/workload/locks.h"
 #include "verdict.h"
 

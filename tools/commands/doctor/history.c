@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether there is more than core energy, and whether it is being recorded. */
+#include "lib/energy/zones.h"
 #include "history.h"
 #include "lib/history/history.h"
 #include "verdict.h"

@@ -6,7 +6,8 @@
 #include <sys/klog.h>
 #include <sys/utsname.h>
 
-#include "lib/energy/energy.h"
+#include "lib/energy/zones.h"
+#include "lib/energy/step.h"
 #include "machine.h"
 #include "report.h"
 

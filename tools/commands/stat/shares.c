@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
+#include "lib/energy/zones.h"
 #include "cli/error.h"
 #include "shares.h"
 

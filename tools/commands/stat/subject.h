@@ -3,7 +3,7 @@
 #ifndef AET_STAT_SUBJECT_H
 #define AET_STAT_SUBJECT_H
 
-#include "lib/energy/energy.h"
+#include "lib/energy/step.h"
 
 /* In the order of the meter's packages and events. */
 struct sums {

@@ -6,7 +6,7 @@
 #ifndef AET_TOP_BOARD_H
 #define AET_TOP_BOARD_H
 
-#include "lib/energy/energy.h"
+#include "lib/energy/step.h"
 #include "lib/table/table.h"
 
 #define HISTORY_LENGTH	20

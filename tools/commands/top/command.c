@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "lib/energy/zones.h"
 #include "batch.h"
 #include "cli/command.h"
 #include "cli/style.h"

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "lib/energy/zones.h"
 #include "lib/base/task.h"
 #include "view.h"
 

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "lib/energy/share.h"
 #include "bill.h"
 
 #define FIRST_TABLE_SIZE 1024

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the shares go by: how long the CPUs were idle, and each group's memory traffic. */
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "energy.h"
+#include "activity.h"
 
 #define L3_PREFIX "mon_L3_"
 

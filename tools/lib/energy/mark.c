@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "energy.h"
+#include "mark.h"
 
 static int compare_counters(const void *left, const void *right)
 {

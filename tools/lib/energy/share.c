@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rules by which energy that is not measured for each group is shared out. */
 #include <math.h>
 #include <sys/param.h>
 
-#include "energy.h"
+#include "share.h"
 
 bool apportion(__u64 total, const __u64 *weights, __u64 *parts, size_t count)
 {

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What was used from one mark to the next. Each joule is in one step, or in none. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "energy.h"
+#include "activity.h"
+#include "share.h"
+#include "step.h"
+#include "zones.h"
 
 /* Above what any zone draws. They tell how long a counter takes to wrap. */
 #define MAX_WATTS		2000

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "energy.h"
+#include "zones.h"
 
 #define ZONES	"/sys/class/powercap/intel-rapl:*"
 #define METERS	"/sys/class/hwmon/hwmon*"

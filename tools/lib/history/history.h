@@ -12,7 +12,7 @@
 #define AET_HISTORY_H
 
 #include "lib/base/moment.h"
-#include "lib/energy/energy.h"
+#include "lib/energy/step.h"
 
 #define HISTORY_DIR	"/var/lib/intel-aet"
 #define HISTORY_FILE	HISTORY_DIR "/history.db"
@@ -52,10 +52,6 @@ struct use {
 	__s64 born;			/* its group */
 	struct energy energy;
 	unsigned int flags;
-};
-
-struct meters {
-	__u64 platform, wall;
 };
 
 /* What one step adds. */

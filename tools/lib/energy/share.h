@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The rules by which energy that is not measured for each workload is shared out. */
+#ifndef AET_ENERGY_SHARE_H
+#define AET_ENERGY_SHARE_H
+
+#include "step.h"
+
+/* @parts are in proportion to @weights and add up to @total. False if no weight is above 0. */
+bool apportion(__u64 total, const __u64 *weights, __u64 *parts, size_t count);
+/* Of the snapshot's package number @index. */
+void share_package(struct step *step, const struct mark *before, const struct mark *after,
+		   size_t index, __u64 rest);
+void share_dram(struct step *step, const struct mark *before, const struct mark *after,
+		__u64 energy);
+
+#endif
