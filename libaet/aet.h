@@ -101,7 +101,9 @@ enum aet_flag {
 	AET_UNAVAILABLE = 1 << 5,
 	AET_STALE = 1 << 6,
 	AET_INCOMPLETE = 1 << 7,
-	AET_SHARED = 1 << 8,	/* for showing a shared workload; no count has it */
+	/* These two are for a workload's row, and no group's count has them. */
+	AET_SHARED = 1 << 8,	/* only in old histories: it has counted other workloads too */
+	AET_ESTIMATED = 1 << 9,	/* a part of it was dealt out of a pool by CPU time */
 };
 
 /* The name of one flag, such as "held"; NULL past the last. */

@@ -39,7 +39,7 @@ const char *aet_flag_name(unsigned int flag)
 {
 	static const char *const names[] = {
 		"held", "restarted", "data_loss", "unmeasured", "forced", "unavailable", "stale",
-		"incomplete", "shared",
+		"incomplete", "shared", "estimated",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {

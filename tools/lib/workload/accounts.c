@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "accounts.h"
 #include "locks.h"
 
@@ -12,7 +15,9 @@ struct accounts accounts_of(struct aet_snapshot *snapshot)
 
 	while ((group = aet_snapshot_group(snapshot, accounts.count)))
 		accounts.all[accounts.count++] = (struct account){
-			group->id, group, group->exists, false, group->created, group->removed
+			.id = group->id, .followed = aet_path_is_followed(group->path),
+			.exists = group->exists, .created = group->created,
+			.removed = group->removed, .group = group,
 		};
 	return accounts;
 }
@@ -63,6 +68,33 @@ struct account *accounts_find(const struct accounts *accounts, __u64 id)
 	const struct account key = { .id = id };
 
 	return bsearch(&key, accounts->all, accounts->count, sizeof(key), compare_ids);
+}
+
+bool accounts_say_stored(const struct accounts *accounts)
+{
+	const struct timespec times[2] = {
+		{ .tv_nsec = UTIME_OMIT }, { .tv_sec = accounts->snapshot->time / NSEC_PER_SEC }
+	};
+
+	/* The file's time is that of the snapshot, since no reader can see half of a time. */
+	return (!mknod(STORED_FILE, S_IFREG | 0644, 0) || errno == EEXIST) &&
+	       !utimensat(AT_FDCWD, STORED_FILE, times, 0);
+}
+
+__u64 accounts_waiting(const struct accounts *accounts, int package)
+{
+	(void)accounts;
+	(void)package;
+	return 0;
+}
+
+__u64 account_estimated(const struct accounts *accounts, const struct account *account,
+			int package)
+{
+	(void)accounts;
+	(void)account;
+	(void)package;
+	return 0;
 }
 
 struct aet_count account_count(const struct accounts *accounts, const struct account *account,
