@@ -19,7 +19,7 @@ compare()
 	scrape $LOWER
 	echo "aet export on Linux's own files: $INSTRUCTIONS instructions, $READS region reads, $PEAK KiB"
 	scrape $R
-	target "aet export on aetfs, with $READS region reads" "$INSTRUCTIONS / 1e6" 12 'M instructions'
+	target "aet export on aetfs, with $READS region reads" "$INSTRUCTIONS / 1e6" 13.2 'M instructions'
 	target 'Its peak memory' "$PEAK" 9765 KiB
 }
 

@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 #include "cli/command.h"
-#include "export.h"
+#include "scrape.h"
+#include "server.h"
 
 #define DEFAULT_CACHE_MS	1000
 #define MAX_CACHE_MS		3600000
@@ -51,10 +52,10 @@ static int write_textfile(const char *path, const struct filter *filter)
 	out = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!out)
 		die("cannot write beside %s: %m; check its folder", path);
-	err = metrics_scrape(out, filter);
+	err = scrape_write(out, filter);
 	/* The old file would go on saying that all is well. */
 	if (err)
-		metrics_write_silence(out);
+		scrape_write_silence(out);
 	if (fflush(out) || ferror(out) ||
 	    (replaces ? !copy_ownership(fd, &old) : fchmod(fd, 0666 & ~mask)) ||
 	    rename(aside, path)) {
@@ -140,5 +141,5 @@ int command_main(int argc, char **argv)
 		return 0;
 	}
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
-	return must(textfile ? write_textfile(textfile, &filter) : metrics_scrape(stdout, &filter));
+	return must(textfile ? write_textfile(textfile, &filter) : scrape_write(stdout, &filter));
 }

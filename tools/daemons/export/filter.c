@@ -4,8 +4,7 @@
 #include <strings.h>
 
 #include "cli/error.h"
-#include "export.h"
-#include "lib/workload/workload.h"
+#include "filter.h"
 
 /* The machine may not be up yet, so any event that it could have will do. */
 static bool is_event(const struct aet_snapshot *snapshot, const char *name)

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One scrape: the groups' series, and the machine's health. */
-#include "export.h"
+#include "groups.h"
+#include "metric.h"
+#include "scrape.h"
+#include "workloads.h"
 
 static void write_gauge(FILE *out, const char *name, const char *help, __u64 value)
 {
-	metrics_declare(out, name, "gauge", help);
+	metric_declare(out, name, "gauge", help);
 	fprintf(out, "%s %llu\n", name, value);
 }
 
@@ -12,8 +15,8 @@ static void write_packages(FILE *out, const struct aet_snapshot *snapshot)
 {
 	const struct aet_group *root = aet_snapshot_find_id(snapshot, AET_ROOT_ID);
 
-	metrics_declare(out, "aet_package_available", "gauge",
-			"Whether the package gives a count of every event");
+	metric_declare(out, "aet_package_available", "gauge",
+		       "Whether the package gives a count of every event");
 	for (size_t i = 0; root && i < snapshot->nr_packages; i++) {
 		bool available = true;
 
@@ -41,15 +44,15 @@ static void write_regions(FILE *out, const struct aet_regions *regions)
 {
 	const struct aet_region *region;
 
-	metrics_declare(out, "aet_region_info", "gauge", "A telemetry region and its state");
+	metric_declare(out, "aet_region_info", "gauge", "A telemetry region and its state");
 	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
 		fprintf(out, "aet_region_info{region=\"%s\",package=\"%d\",", region->name,
 			region->package);
 		fprintf(out, "kind=\"%s\",guid=\"%s\",state=\"%s\"} 1\n", region->kind,
 			region->guid, region->state);
 	}
-	metrics_declare(out, "aet_region_data_losses_total", "counter",
-			"How often the region's aggregator has lost data");
+	metric_declare(out, "aet_region_data_losses_total", "counter",
+		       "How often the region's aggregator has lost data");
 	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
 		if (region->served)
 			fprintf(out, "%s{region=\"%s\",package=\"%d\"} %llu\n",
@@ -65,12 +68,12 @@ static void write_pulse(FILE *out, bool up, __u64 realtime)
 		    realtime / NSEC_PER_SEC);
 }
 
-void metrics_write_silence(FILE *out)
+void scrape_write_silence(FILE *out)
 {
 	write_pulse(out, false, clock_ns(CLOCK_REALTIME));
 }
 
-int metrics_scrape(FILE *out, const struct filter *filter)
+int scrape_write(FILE *out, const struct filter *filter)
 {
 	struct aet_snapshot *snapshot __free(snapshot) = NULL;
 	struct aet *aet __free(context) = NULL;
@@ -89,8 +92,8 @@ int metrics_scrape(FILE *out, const struct filter *filter)
 	write_rmids(out, snapshot, aet);
 	write_regions(out, snapshot->regions);
 	aet_snapshot_bill_lenders(snapshot);
-	metrics_write_groups(out, snapshot, filter);
+	groups_write(out, snapshot, filter);
 	if (filter_has_event(filter, AET_ENERGY_EVENT))
-		metrics_write_workloads(out, filter);
+		workloads_write(out, filter);
 	return 0;
 }

@@ -9,7 +9,8 @@
 
 #include "cli/error.h"
 #include "cli/options.h"
-#include "export.h"
+#include "scrape.h"
+#include "server.h"
 
 #define MAX_CONNECTIONS		32U
 #define MAX_REQUEST_BYTES	((size_t)16 << 10)
@@ -30,7 +31,7 @@ static struct MHD_Response *make_response(const char *text, size_t size,
 
 	response = MHD_create_response_from_buffer(size, (void *)text, owner);
 	if (!response || !MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
-						   "text/plain; version=0.0.4; charset=utf-8"))
+						  "text/plain; version=0.0.4; charset=utf-8"))
 		die("out of memory");
 	return response;
 }
@@ -48,8 +49,8 @@ static void scrape(struct server *server)
 	if (!out)
 		die("out of memory");
 	server->scraped = clock_ns(CLOCK_MONOTONIC);
-	server->status = metrics_scrape(out, server->filter) ? MHD_HTTP_SERVICE_UNAVAILABLE :
-							       MHD_HTTP_OK;
+	server->status = scrape_write(out, server->filter) ? MHD_HTTP_SERVICE_UNAVAILABLE :
+							     MHD_HTTP_OK;
 	if (server->status != MHD_HTTP_OK) {
 		fprintf(out, "%s\n", aet_error());
 		if (server->status != before)
@@ -144,10 +145,10 @@ void server_run(const char *address, __u64 cache_ns, const struct filter *filter
 	sigaddset(&stop, SIGTERM);
 	sigprocmask(SIG_BLOCK, &stop, NULL);
 	daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-				   answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
-				   MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-				   MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
-				   MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+				  answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
+				  MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+				  MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
+				  MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
 	if (!daemon)
 		die("cannot start the server's thread; check the limits on tasks and memory");
 	while (sigwaitinfo(&stop, NULL) < 0)

@@ -2,9 +2,9 @@
 /* The workloads' series. What is measured and what is shared out never meet in one metric. */
 #include <string.h>
 
-#include "export.h"
 #include "lib/history/history.h"
-#include "lib/workload/workload.h"
+#include "metric.h"
+#include "workloads.h"
 
 #define PREFIX "aet_workload_"
 
@@ -45,7 +45,7 @@ static void add_sample(void *context, const struct workload *workload, struct en
 	for (int i = 0; i < NR_ATTRIBUTES; i++) {
 		char *text __free(malloc) =
 			(i == ATTR_CGROUP ? escape_cgroup : text_escape)(workload_get(workload, i));
-		char *value __free(malloc) = metrics_quote(text, "\\\"");
+		char *value __free(malloc) = metric_quote(text, "\\\"");
 
 		if (*value && attributes[i].label)
 			fprintf(out, "%s%s=\"%s\"", i ? "," : "", attributes[i].label, value);
@@ -61,7 +61,7 @@ static void put_micro(FILE *out, __u64 value)
 static void write_total(FILE *out, const char *name, const char *type, const char *help,
 			__u64 millionths)
 {
-	metrics_declare(out, name, type, help);
+	metric_declare(out, name, type, help);
 	fputs(name, out);
 	put_micro(out, millionths);
 }
@@ -81,7 +81,7 @@ static void write_samples(FILE *out, const struct samples *samples)
 	};
 
 	for (size_t m = 0; m < ARRAY_SIZE(metrics); m++) {
-		metrics_declare(out, metrics[m].name, "counter", metrics[m].help);
+		metric_declare(out, metrics[m].name, "counter", metrics[m].help);
 		for (size_t i = 0; i < samples->count; i++) {
 			const struct sample *sample = &samples->all[i];
 
@@ -89,8 +89,8 @@ static void write_samples(FILE *out, const struct samples *samples)
 			put_micro(out, *(__u64 *)((char *)&sample->energy + metrics[m].offset));
 		}
 	}
-	metrics_declare(out, PREFIX "shared", "gauge",
-			"There if the workload has also counted others, for lack of RMIDs");
+	metric_declare(out, PREFIX "shared", "gauge",
+		       "There if the workload has also counted others, for lack of RMIDs");
 	for (size_t i = 0; i < samples->count; i++) {
 		if (samples->all[i].shared)
 			fprintf(out, PREFIX "shared{%s} 1\n", samples->all[i].labels);
@@ -120,7 +120,7 @@ static void write_history(FILE *out, struct samples *samples)
 	history_close(&history);
 }
 
-void metrics_write_workloads(FILE *out, const struct filter *filter)
+void workloads_write(FILE *out, const struct filter *filter)
 {
 	struct samples samples = { .filter = filter };
 
