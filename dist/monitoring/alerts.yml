@@ -12,7 +12,7 @@ groups:
           severity: critical
         annotations:
           summary: "{{ $labels.instance }}: aet export does not answer, or its textfile is gone"
-          description: A group that is removed meanwhile is not billed in full.
+          description: The history and its bill do not depend on it.
 
       - alert: AetReadingStale
         expr: time() - aet_read_timestamp_seconds > 300
