@@ -67,6 +67,7 @@ static void fill(const struct listing *listing, struct table *table)
 struct subject list_workloads(void)
 {
 	for (int i = 0; i < NR_ATTRIBUTES; i++)
-		columns[i] = attribute_column(i, i <= ATTR_NAME ? IN_ALL : IN_DATA);
+		columns[i] = attribute_column(i, i <= ATTR_NAME ? IN_ALL :
+					      i <= ATTR_CGROUP ? IN_DATA : BIT(TABLE_JSON));
 	return (struct subject){ "workloads", columns, NR_COLUMNS, fill };
 }

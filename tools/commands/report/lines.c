@@ -48,7 +48,7 @@ static struct phrase bar_of(const struct layout *layout, struct amounts amounts)
 static unsigned int formats_of(int by, int attribute)
 {
 	if ((by != BY_WORKLOAD && by != BY_JOB) || attribute == ATTR_NAME ||
-	    !attributes[attribute].identifies)
+	    !attributes[attribute].identifies || attribute > ATTR_NAMESPACE)
 		return 0;
 	return attribute == (by == BY_JOB ? ATTR_USER : ATTR_KIND) ? IN_ALL : IN_DATA;
 }

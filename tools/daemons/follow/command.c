@@ -117,6 +117,7 @@ static void follow(struct follower *follower)
 	const struct sched_param lowest = { .sched_priority = 1 };
 
 	follower->root = cgroup_root();
+	follower->host = (struct host){ .root = "", .cgroups = follower->root };
 	if (!follower->root)
 		die("cgroup2 is not mounted, and version 1 is not followed; %s",
 		    "boot with systemd.unified_cgroup_hierarchy=1");

@@ -12,18 +12,14 @@
 
 #include "cli/daemon.h"
 #include "lib/base/task.h"
-#include "names.h"
-
-/* In place of a cgroup, for the kernel's threads. */
-#define KERNEL_CGROUP	"(kernel)"
+#include "lib/runtime/runtime.h"
 
 struct followed {
-	char *cgroup;		/* first, as the key */
-	struct ancestor self;
-	struct workload identity;
+	struct identity identity;	/* first, as it starts with the key */
 	char group_name[AET_WORD_SIZE];
 	char **groups;		/* their paths: one in each control group that it has tasks in */
 	size_t nr_groups;
+	bool has_parts;		/* other than its identity's */
 	bool waiting;		/* it lacks a group, so some of its tasks are in an ancestor's */
 
 	bool has_chores;	/* at the next two times */
@@ -49,6 +45,7 @@ struct cgroups {
 struct follower {
 	struct aet *aet;
 	char *root;		/* where cgroup2 is mounted */
+	struct host host;
 	struct daemon daemon;	/* its news is the tracepoints', if there are any */
 	bool mounted;		/* at the last sweep */
 	long reserve;		/* RMIDs that are left to others; -1 for the default */
@@ -67,9 +64,8 @@ struct follower {
 
 /* workloads.c: the table, and each workload's life */
 struct followed *workload_find(const struct follower *follower, const char *cgroup);
-/* It is added if need be. Its path is the start of @cgroup. */
-struct followed *workload_add(struct follower *follower, const char *cgroup,
-			      const struct ancestor *self);
+/* The one that @cgroup is a part of, which is added if need be. */
+struct followed *workload_add(struct follower *follower, const char *cgroup);
 /* Write its record, if it has a group. */
 void workload_publish(const struct followed *workload);
 /* If its name is still missing, look now: a task that has just come may tell. */

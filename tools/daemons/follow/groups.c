@@ -63,8 +63,8 @@ static size_t count_tenant_groups(const struct follower *follower, uid_t tenant,
 
 	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
 	     workload = TAILQ_NEXT(workload, in_all)) {
-		if (workload->nr_groups && workload->self.tenant &&
-		    (!tenant || workload->self.tenant == tenant)) {
+		if (workload->nr_groups && workload->identity.maker &&
+		    (!tenant || workload->identity.uid == tenant)) {
 			count += workload->nr_groups;
 			*last = workload;
 		}
@@ -77,11 +77,11 @@ static bool may_have_group(struct follower *follower, const struct followed *wor
 {
 	struct followed *victim = NULL;
 
-	if (workload->self.tenant)
+	if (workload->identity.maker)
 		return follower->room > ROOM_FOR_ANCESTORS &&
-		       count_tenant_groups(follower, workload->self.tenant, &victim) <
+		       count_tenant_groups(follower, workload->identity.uid, &victim) <
 		       MAX_TENANT_GROUPS;
-	if (follower->room > (as_ancestor || workload->self.kind <= KIND_OTHER ?
+	if (follower->room > (as_ancestor || workload_is(&workload->identity.workload, "system") ?
 			      0 : ROOM_FOR_ANCESTORS))
 		return true;
 	if (!count_tenant_groups(follower, 0, &victim))
@@ -121,25 +121,23 @@ static const char *get_group(struct follower *follower, struct followed *workloa
 
 const char *groups_choose(struct follower *follower, const char *cgroup, const char *control)
 {
-	struct lineage lineage = { { { KIND_KERNEL, strlen(KERNEL_CGROUP), 0 } }, 1 };
+	char *path __free(malloc) = xstrdup(cgroup);
 
-	if (*cgroup == '/')
-		lineage_of(follower->root, cgroup, &lineage);
-	for (size_t i = lineage.count; i--;) {
-		struct followed *workload = workload_add(follower, cgroup, &lineage.all[i]);
-		bool as_ancestor = i + 1 < lineage.count;
+	for (bool as_ancestor = false;; as_ancestor = true) {
+		struct followed *workload = workload_add(follower, path);
 		const char *group = get_group(follower, workload, control, as_ancestor);
 
 		if (!group && !as_ancestor)
 			set_waiting(follower, workload);
-		if (group && as_ancestor && !workload->identity.flags) {
-			workload->identity.flags = AET_SHARED;
+		if (group && as_ancestor && !workload->identity.workload.flags) {
+			workload->identity.workload.flags = AET_SHARED;
 			workload_publish(workload);
 		}
-		if (group)
+		if (group || workload_is(&workload->identity.workload, "system"))
 			return group;
+		while (*path && workload_find(follower, path) == workload)
+			*strrchr(path, '/') = '\0';
 	}
-	return NULL;
 }
 
 static int compare_paths(const void *a, const void *b)

@@ -119,15 +119,13 @@ static bool is_flood(struct follower *follower, const char *cgroup)
 {
 	__u64 second = now() / NSEC_PER_SEC;
 	struct followed *workload;
-	struct lineage lineage;
 
-	lineage_of(follower->root, cgroup, &lineage);
-	while (lineage.all[lineage.count - 1].tenant)
-		lineage.count--;
-	workload = workload_add(follower, cgroup, &lineage.all[lineage.count - 1]);
+	workload = workload_add(follower, cgroup);
+	if (workload->identity.maker)
+		workload = workload_add(follower, workload->identity.maker);
 	workload->news = workload->second == second ? workload->news + 1 : 1;
 	workload->second = second;
-	if (workload->self.kind == KIND_JOB)
+	if (workload_is(&workload->identity.workload, "job"))
 		workload_look_again(follower, workload);
 	return workload->news > MAX_NEWS_A_SECOND;
 }
@@ -191,7 +189,7 @@ void place_latecomers(struct follower *follower)
 
 static void place_subtree(struct follower *follower, const struct followed *workload)
 {
-	char *dir __free(malloc) = xasprintf("%s%s", follower->root, workload->cgroup);
+	char *dir __free(malloc) = xasprintf("%s%s", follower->root, workload->identity.part);
 	struct tids threads __free(tids) = {};
 
 	tids_add_cgroup(&threads, dir);
@@ -207,11 +205,11 @@ void place_waiting(struct follower *follower)
 	/* Oldest first. If one of root's gets no group, neither will those after it. */
 	for (struct followed *workload = TAILQ_FIRST(&follower->all);
 	     workload && follower->nr_waiting; workload = TAILQ_NEXT(workload, in_all)) {
-		if (!workload->waiting || workload->self.tenant)
+		if (!workload->waiting || workload->identity.maker)
 			continue;
 		workload->waiting = false;
 		follower->nr_waiting--;
-		if (workload->self.kind <= KIND_OTHER)
+		if (workload_is(&workload->identity.workload, "system") || workload->has_parts)
 			follower->sweep_due = 0;
 		else
 			place_subtree(follower, workload);

@@ -29,7 +29,8 @@ static int compare_cgroups(const void *a, const void *b)
 
 struct followed *workload_find(const struct follower *follower, const char *cgroup)
 {
-	struct followed **found = tfind(&cgroup, &follower->by_cgroup, compare_cgroups);
+	struct identity identity __free(identity) = runtime_recognise(&follower->host, cgroup);
+	struct followed **found = tfind(&identity, &follower->by_cgroup, compare_cgroups);
 
 	return found ? *found : NULL;
 }
@@ -41,19 +42,19 @@ static void add_chore(struct follower *follower, struct followed *workload)
 	workload->has_chores = true;
 }
 
-struct followed *workload_add(struct follower *follower, const char *cgroup,
-			      const struct ancestor *self)
+struct followed *workload_add(struct follower *follower, const char *cgroup)
 {
-	char *path = allocated(strndup(cgroup, self->length));
-	struct followed *workload = workload_find(follower, path);
+	struct identity identity __free(identity) = runtime_recognise(&follower->host, cgroup);
+	struct followed **found = tfind(&identity, &follower->by_cgroup, compare_cgroups);
+	struct followed *workload = found ? *found : xcalloc(1, sizeof(*workload));
 
-	if (workload) {
-		free(path);
+	if (found) {
+		workload->has_parts |= !!strcmp(workload->identity.part, identity.part);
+		if (!identity.is_helper)
+			identity_set(&workload->identity.part, "%s", identity.part);
 		return workload;
 	}
-	workload = xcalloc(1, sizeof(*workload));
-	workload->cgroup = path;
-	workload->self = *self;
+	workload->identity = identity_copy(&identity);
 	workload->look_up_due = NEVER;
 	workload->end_due = NEVER;
 	/* A name is never used again before the next boot, which clears the records. */
@@ -61,7 +62,7 @@ struct followed *workload_add(struct follower *follower, const char *cgroup,
 		 clock_ns(CLOCK_BOOTTIME));
 	allocated(tsearch(workload, &follower->by_cgroup, compare_cgroups));
 	TAILQ_INSERT_TAIL(&follower->all, workload, in_all);
-	workload->unnamed = identity_guess(&workload->identity, self, path);
+	workload->unnamed = identity.has_look_up;
 	/* It may have ended before we heard of it. */
 	workload_doubt(follower, workload);
 	return workload;
@@ -69,7 +70,8 @@ struct followed *workload_add(struct follower *follower, const char *cgroup,
 
 void workload_publish(const struct followed *workload)
 {
-	if (workload->nr_groups && workload_write(workload->groups[0], &workload->identity))
+	if (workload->nr_groups &&
+	    workload_write(workload->groups[0], &workload->identity.workload))
 		print_failure();
 }
 
@@ -84,10 +86,12 @@ void workload_look_again(struct follower *follower, struct followed *workload)
 
 void workload_doubt(struct follower *follower, struct followed *workload)
 {
-	if (workload->self.kind == KIND_KERNEL || workload->self.kind == KIND_OTHER)
+	bool lingers = workload_is(&workload->identity.workload, "service") &&
+		       workload->nr_groups && follower->room > 0;
+
+	if (workload_is(&workload->identity.workload, "system"))
 		return;
-	workload->end_due = now() + (workload->self.kind == KIND_SERVICE && workload->nr_groups &&
-				     follower->room > 0 ? SERVICE_LINGER_NS : LINGER_NS);
+	workload->end_due = now() + (lingers ? SERVICE_LINGER_NS : LINGER_NS);
 	add_chore(follower, workload);
 }
 
@@ -107,30 +111,32 @@ static void forget(struct follower *follower, struct followed *workload)
 	while (workload->nr_groups)
 		free(workload->groups[--workload->nr_groups]);
 	free(workload->groups);
-	free_workload(&workload->identity);
-	free(workload->cgroup);
+	free_identity(&workload->identity);
 	free(workload);
 }
 
 static bool has_tasks(const struct follower *follower, const struct followed *workload)
 {
 	char *events __free(malloc) =
-		read_file("%s%s/cgroup.events", follower->root, workload->cgroup);
+		read_file("%s%s/cgroup.events", follower->root, workload->identity.part);
+	pid_t *tids __free(malloc) = NULL;
 
-	return events && strstr(events, "populated 1");
+	return (events && strstr(events, "populated 1")) ||
+	       (workload->has_parts && workload->nr_groups &&
+		aet_group_tasks(follower->aet, workload->groups[0], &tids) > 0);
 }
 
 static void look_up(struct follower *follower, struct followed *workload)
 {
 	__u64 start = now();
 
-	if (workload->self.tenant && start < follower->tenants_due) {
+	if (workload->identity.maker && start < follower->tenants_due) {
 		workload->look_up_due = follower->tenants_due;
 		return;
 	}
-	workload->unnamed = !identity_look_up(&workload->identity, &workload->self, follower->root,
-					      workload->cgroup);
-	if (workload->self.tenant)
+	workload->unnamed = !(runtime_look_up(&follower->host, &workload->identity) &
+			      LOOK_UP_COMPLETE);
+	if (workload->identity.maker)
 		follower->tenants_due = start + TENANTS_PART * (now() - start);
 	if (!workload->unnamed || !workload->look_ups)
 		workload_publish(workload);
@@ -163,34 +169,23 @@ __u64 workloads_do_chores(struct follower *follower)
 	return due;
 }
 
-static struct followed *workload_for_record(struct follower *follower,
-					    const char *cgroup)
-{
-	struct ancestor kernel = { .kind = KIND_KERNEL, .length = strlen(KERNEL_CGROUP) };
-	struct lineage lineage;
-
-	if (*cgroup != '/')
-		return workload_add(follower, KERNEL_CGROUP, &kernel);
-	lineage_of(follower->root, cgroup, &lineage);
-	if (lineage.all[lineage.count - 1].length != strlen(cgroup))
-		return NULL;
-	return workload_add(follower, cgroup, &lineage.all[lineage.count - 1]);
-}
-
 /* Returns whether it is still of use. */
 static bool adopt(struct follower *follower, const char *path)
 {
 	struct workload record __free(workload) = {};
 	struct followed *workload;
+	const char *cgroup;
 
 	if (workload_read(path, &record))
 		return false;
-	workload = workload_for_record(follower, workload_get(&record, ATTR_CGROUP));
-	if (!workload || (workload->nr_groups && strcmp(workload->group_name, basename(path))))
+	cgroup = *workload_get(&record, ATTR_CGROUP) ? record.values[ATTR_CGROUP] : KERNEL_CGROUP;
+	workload = workload_add(follower, cgroup);
+	if (strcmp(workload_get(&workload->identity.workload, ATTR_CGROUP),
+		   workload_get(&record, ATTR_CGROUP)) ||
+	    (workload->nr_groups && strcmp(workload->group_name, basename(path))))
 		return false;
 	snprintf(workload->group_name, sizeof(workload->group_name), "%s", basename(path));
-	free_workload(&workload->identity);
-	workload->identity = workload_copy(&record);
+	identity_adopt(&workload->identity, &record);
 	*(char **)append(&workload->groups, &workload->nr_groups, sizeof(path)) = xstrdup(path);
 	workload_look_again(follower, workload);
 	return true;

@@ -12,6 +12,14 @@ const struct attribute_info attributes[NR_ATTRIBUTES] = {
 	[ATTR_POD] = { "pod", "pod", false, "its pod in Kubernetes" },
 	[ATTR_CONTAINER] = { "container", "container", false, "its runtime's name for it" },
 	[ATTR_CGROUP] = { "cgroup", "id", false, "its path, as in /proc/PID/cgroup" },
+	[ATTR_RUNTIME] = { "runtime", NULL, true, "what runs it, such as docker or slurm" },
+	[ATTR_GUEST] = { "guest", NULL, true, "its host's id for a VM or a system container" },
+	[ATTR_SLICE] = { "slice", NULL, true, "the slice of systemd that it is in" },
+	[ATTR_PROJECT] = { "project", "project", true, "in Compose, Incus or OpenStack" },
+	[ATTR_ACCOUNT] = { "account", "account", true, "a job's account in Slurm" },
+	[ATTR_LABELS] = { "labels", NULL, true, "some of its labels, as KEY=VALUE,KEY=VALUE" },
+	[ATTR_STARTED] = { "started", NULL, true, "when this run of a job began, in UTC" },
+	[ATTR_CPUS] = { "cpus", NULL, false, "its size: how many CPUs it has been given" },
 };
 
 int attribute_find(const char *name)
