@@ -33,7 +33,7 @@ install-aet:
 	install -D ../scripts/import-layout '$(root)/bin/aet-import-layout'
 	install -D -m 644 -t '$(root)/share/man/man1' aet-import-layout.1
 	install -D -m 644 -t '$(root)/share/intel-aet' monitoring/*
-	install -t '$(root)/share/intel-aet' slurm-epilog
+	install -t '$(root)/share/intel-aet' slurm-*
 	install -t '$(root)/libexec/intel-aet' retire-drop-in
 	install -D -m 644 -t '$(root)/share/doc/aet' ../Documentation/*.md
 	install -D -m 644 -t '$(root)/share/doc/aet/ABI/testing' ../Documentation/ABI/testing/*

@@ -23,6 +23,7 @@ ExclusiveArch:  x86_64
 
 BuildRequires:  gcc
 BuildRequires:  make
+BuildRequires:  pkgconfig(expat)
 BuildRequires:  pkgconfig(json-c)
 BuildRequires:  pkgconfig(libmicrohttpd)
 BuildRequires:  pkgconfig(ncursesw)
