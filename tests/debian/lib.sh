@@ -8,6 +8,7 @@
 . /test/guest-lib.sh
 
 PATH=$PATH:/test/usr/bin
+COUNTS=/var/tmp/device-counts
 
 usleep()
 {
@@ -43,4 +44,30 @@ measures()
 	sleep 0.2
 	expect_near "$(reading "$group")" "$(oobmsm joules 0 "$(rmid "/mon_groups/$1")")" 0.01 joules
 	expect_between "$(reading "$group")" 1 1000 joules
+}
+
+# let_dkms_copy MODULE: in place of compiling it, which takes minutes. tests/system/install does that.
+let_dkms_copy()
+{
+	put "MAKE[0]='cp $1 . && :'" /etc/dkms/intel-aet.conf
+}
+
+# note_counts WORKLOAD...: keep the device's own count for each group that they have had lately.
+note_counts()
+{
+	local name group rmid
+
+	aet list -j workloads | jq -r '.workloads[] | select(.name | IN($ARGS.positional[])) |
+		"\(.name) \(.group)"' --args "$@" | while read -r name group; do
+		rmid=$(awk -F '\t' -v path="$group" '$9 == path && $7 == 0 { print $4 }' $SNAPSHOT)
+		echo "$(sed -n 's/^epoch.//p' $SNAPSHOT)$group $name $(oobmsm joules all "$rmid")"
+	done >>$COUNTS
+	sync $COUNTS
+}
+
+# device WORKLOAD: the sum of those counts, through all boots.
+device()
+{
+	awk -v name="$1" '$2 == name { last[$1] = $3 }
+		END { for (group in last) sum += last[group]; print sum }' $COUNTS
 }

@@ -32,8 +32,7 @@ expect_billing()
 
 test_install()
 {
-	# tests/system/install has DKMS compile the same files, which takes minutes.
-	echo 'MAKE[0]="cp /test/root/intel-aet.ko . && :"' >/etc/dkms/intel-aet.conf
+	let_dkms_copy /test/root/intel-aet.ko
 	rpm --install --nodeps 1/*.rpm
 	expect_match "$(dkms status)" '^intel-aet/.*: installed$'
 	ls /usr/share/man/man1/aet.1.gz /usr/share/man/man1/aet-import-layout.1.gz
