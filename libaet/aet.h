@@ -91,7 +91,7 @@ void aet_event_describe(const char *name, char *text, size_t size);
 /* The events of the built-in layouts, each with its layout's GUID; NULL past the last. */
 const struct aet_event *aet_event_known(size_t index, const char **guid);
 
-/* Reasons to doubt a count. The manual's counts.md and aet.md say what they mean. */
+/* Reasons to doubt a count. The manual's counts.md and stat.md say what they mean. */
 enum aet_flag {
 	AET_HELD = 1 << 0,
 	AET_RESTARTED = 1 << 1,
@@ -101,9 +101,9 @@ enum aet_flag {
 	AET_UNAVAILABLE = 1 << 5,
 	AET_STALE = 1 << 6,
 	AET_INCOMPLETE = 1 << 7,
-	/* These two are for a workload's row, and no group's count has them. */
-	AET_SHARED = 1 << 8,	/* only in old histories: it has counted other workloads too */
-	AET_ESTIMATED = 1 << 9,	/* a part of it was dealt out of a pool by CPU time */
+	/* No group's count has these two. */
+	AET_SHARED = 1 << 8,	/* a Python section or an old history's row counted others too */
+	AET_ESTIMATED = 1 << 9,	/* a part of a row was dealt out of a pool by CPU time */
 };
 
 /* The name of one flag, such as "held"; NULL past the last. */
@@ -137,7 +137,7 @@ struct aet_count aet_count_step(struct aet_position *position, struct aet_count 
 
 enum aet_scope {
 	AET_THREAD,	/* the caller, and the threads and processes that it starts meanwhile */
-	AET_PROCESS,	/* every thread, and the processes that they start meanwhile */
+	AET_PROCESS,	/* every thread, and the processes that they have started or start */
 };
 
 struct aet_result {
@@ -166,6 +166,36 @@ int aet_end(struct aet *aet, const char *name, struct aet_result *result);
 int aet_section_total(struct aet *aet, const char *name, struct aet_result *result);
 /* The names, in the order of their first use; NULL past the last. Good until aet_close(). */
 const char *aet_section_name(struct aet *aet, size_t index);
+
+/*
+ * Stopwatches: what sections are made of, for work that takes turns on a thread or is handed
+ * to others, as coroutines and jobs are. Each has a group, and counts the threads that are
+ * switched to it with what they start. They do not nest, and do not mix with a thread's
+ * sections. Any thread may use one, but none may switch to it while it is read. Those of a
+ * process are not for the child of its fork().
+ */
+
+struct aet_stopwatch;
+
+/* There can be one of AET_PROCESS. It starts at once, and includes the others. */
+int aet_stopwatch_new(struct aet *aet, enum aet_scope scope, struct aet_stopwatch **stopwatch);
+/* Its tasks go back to their groups. */
+void aet_stopwatch_free(struct aet *aet, struct aet_stopwatch *stopwatch);
+/*
+ * Count the caller's work there from now on, or with NULL, nowhere. This does not wait.
+ * Without root, NULL can fail with -EACCES, as a thread can then only go to another one.
+ */
+int aet_stopwatch_switch(struct aet *aet, struct aet_stopwatch *stopwatch);
+/* Count another thread there too. One that is gone is no failure. */
+int aet_stopwatch_take(struct aet *aet, struct aet_stopwatch *stopwatch, pid_t tid);
+/* Returns how many threads it counts now, with those that they have started. */
+int aet_stopwatch_count_tasks(struct aet *aet, struct aet_stopwatch *stopwatch);
+/*
+ * Switch the caller off it, wait for late counts, and give what it has counted since it was
+ * last read. If this is the @last time, all its tasks go back before the wait.
+ */
+int aet_stopwatch_read(struct aet *aet, struct aet_stopwatch *stopwatch, bool last,
+		       struct aet_result *result);
 
 /* Regions and packages */
 
@@ -322,9 +352,12 @@ int aet_group_read_total(const struct aet *aet, const char *path, int package, c
 
 /* -ESRCH if there is no such thread. */
 int aet_group_of_task(pid_t tid, char *path);
-/* Move one thread, and tell the measurement that it is taken from, if any. */
+/*
+ * Move one thread, and tell the measurement that it is taken from, if any. This takes
+ * the lock under which "aet follow" moves threads.
+ */
 int aet_group_join(const struct aet *aet, const char *path, pid_t tid);
-/* The same, within a control group, if the thread is still in @from; otherwise -EAGAIN. */
+/* Within a control group and without that lock, if it is still in @from; otherwise -EAGAIN. */
 int aet_group_move(const struct aet *aet, pid_t tid, const char *from, const char *to);
 /* Returns how many threads are in that very group, oldest process first. free() them. */
 int aet_group_tasks(const struct aet *aet, const char *path, pid_t **tids);

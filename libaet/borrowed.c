@@ -111,7 +111,7 @@ int aet_custody_take(struct aet_custody *borrowed, pid_t tid, unsigned int how)
 	result = result ?: admit(borrowed, tid, home, how);
 	if (result >= 0) {
 		temporary_note_departure(borrowed->aet, home, borrowed->groups[result].path);
-		result = group_add_task(borrowed->aet, borrowed->groups[result].path, tid);
+		result = group_take_task(borrowed->aet, borrowed->groups[result].path, tid);
 	}
 	return result == -ESRCH ? 0 : result ?: 1;
 }

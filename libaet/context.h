@@ -10,12 +10,12 @@
 /* So that a mount, a group and a file below it fit in PATH_MAX. */
 #define MOUNT_SIZE	(PATH_MAX / 2)
 
-/* Only @sections changes. Nothing else is kept open, so the mount can be unmounted. */
+/* Only @process changes. Nothing else is kept open, so the mount can be unmounted. */
 struct aet {
 	struct aet_info info;
 	char mount[MOUNT_SIZE];
 	bool totals;	/* the counter files hold totals: aetfs without "raw" */
-	struct sections *sections;	/* atomic */
+	struct process *process;	/* atomic */
 };
 
 static inline bool is_aetfs(const struct aet *aet)

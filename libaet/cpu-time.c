@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Whether a meter has counted as many cycles as its tasks' CPU time calls for. */
-#include "meter.h"
+#include "cpu-time.h"
 
 /* No core runs this many times faster than the time stamp counter. */
 #define MAX_TURBO	8
@@ -27,12 +26,22 @@ static bool read_sound_sum(const struct aet_meter *meter, const char *name, doub
 }
 
 /* Reference cycles keep pace with the time stamp counter, unless core cycles show otherwise. */
+bool meter_cpu_time(const struct aet_meter *meter, double *ns)
+{
+	double reference, core;
+
+	if (!read_sound_sum(meter, "unhalted_ref_cycles", &reference) ||
+	    !read_sound_sum(meter, "unhalted_core_cycles", &core) || core > MAX_TURBO * reference)
+		return false;
+	*ns = reference / meter_tsc_per_ns(meter);
+	return true;
+}
+
 void aet_meter_check_cpu_time(struct aet_meter *meter, __u64 cpu_ns, __u64 sleeps)
 {
-	double per_ns = meter_tsc_per_ns(meter), reference, core;
+	double ns;
 
-	if (read_sound_sum(meter, "unhalted_ref_cycles", &reference) &&
-	    read_sound_sum(meter, "unhalted_core_cycles", &core) && core <= MAX_TURBO * reference &&
-	    reference / per_ns + MISSING_NS + sleeps * WAKE_UP_NS < (1 - MISSING_SHARE) * cpu_ns)
+	if (meter_cpu_time(meter, &ns) &&
+	    ns + MISSING_NS + sleeps * WAKE_UP_NS < (1 - MISSING_SHARE) * cpu_ns)
 		meter_flag(meter, AET_INCOMPLETE);
 }

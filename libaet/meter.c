@@ -255,15 +255,24 @@ void aet_meter_clear(struct aet_meter *meter)
 	memset(private(meter)->counts, 0, meter->topology->count * sizeof(*private(meter)->counts));
 }
 
+bool meter_has_path(const struct aet_meter *meter, const char *path)
+{
+	const struct selection *selection = &private(meter)->selection;
+
+	for (size_t i = 0; i < selection->count; i++) {
+		if (!strcmp(selection->paths[i], path))
+			return true;
+	}
+	return false;
+}
+
 int meter_add_later(struct aet_meter *meter, const char *path)
 {
 	struct selection *selection = &private(meter)->selection;
 	char *copy, **slot;
 
-	for (size_t i = 0; i < selection->count; i++) {
-		if (!strcmp(selection->paths[i], path))
-			return 0;
-	}
+	if (meter_has_path(meter, path))
+		return 0;
 	copy = strdup(path);
 	slot = copy ? try_append(&selection->paths, &selection->count, sizeof(*slot)) : NULL;
 	if (!slot) {

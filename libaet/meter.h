@@ -6,6 +6,7 @@
 
 /* Count that group from the next step on, unless it is counted already. */
 int meter_add_later(struct aet_meter *meter, const char *path);
+bool meter_has_path(const struct aet_meter *meter, const char *path);
 void meter_forget_groups(struct aet_meter *meter);
 /* Its position, or the one past the last, which aet_meter_count() takes for unavailable. */
 size_t meter_find_event(const struct aet_meter *meter, const char *name);

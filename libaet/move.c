@@ -16,7 +16,7 @@ int aet_group_join(const struct aet *aet, const char *path, pid_t tid)
 	aet_path_control(path, control);
 	if (strcmp(from_control, control))
 		err = group_add_task(aet, control, tid);
-	return err ?: group_add_task(aet, path, tid);
+	return err ?: group_take_task(aet, path, tid);
 }
 
 int aet_group_move(const struct aet *aet, pid_t tid, const char *from, const char *to)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "context.h"
-#include "section.h"
+#include "process.h"
 
 static bool has_info(const char *mount, const char *name)
 {
@@ -125,7 +125,7 @@ int aet_open(const struct aet_options *options, struct aet **result)
 
 void aet_close(struct aet *aet)
 {
-	if (aet && aet->sections)
-		sections_close(aet->sections);
+	if (aet && aet->process)
+		process_close(aet->process);
 	free(aet);
 }

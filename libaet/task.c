@@ -1,10 +1,61 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "group.h"
 #include "path.h"
 #include "task.h"
+
+#define MOVES_LOCK_FILE		AET_WORKLOAD_DIR "/moves.lock"
+/* A daemon that is stopped must not stop us. */
+#define MOVES_LOCK_WAIT_NS	NSEC_PER_SEC
+
+int tids_add(struct tids *tids, pid_t tid)
+{
+	pid_t *slot = try_append(&tids->all, &tids->count, sizeof(tid));
+
+	if (!slot)
+		return no_memory();
+	*slot = tid;
+	return 0;
+}
+
+int tids_add_text(struct tids *tids, const char *text)
+{
+	int err = 0;
+
+	for (char *end; !err && text; text = *end && end != text ? end : NULL) {
+		pid_t tid = strtol(text, &end, 10);
+
+		/* A task of another PID namespace can show as 0. */
+		err = tid > 0 ? tids_add(tids, tid) : 0;
+	}
+	return err;
+}
+
+int tids_add_threads(struct tids *tids, pid_t pid)
+{
+	DIR *dir __free(dir) = NULL;
+	struct dirent *entry;
+	char path[32];
+	int err = 0;
+
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	dir = opendir(path);
+	while (!err && dir && (entry = readdir(dir)))
+		err = tids_add_text(tids, entry->d_name);
+	return err;
+}
+
+bool tids_have(const struct tids *tids, pid_t tid)
+{
+	for (size_t i = 0; i < tids->count; i++) {
+		if (tids->all[i] == tid)
+			return true;
+	}
+	return false;
+}
 
 static int compare_tids(const void *a, const void *b)
 {
@@ -78,24 +129,33 @@ int group_add_task(const struct aet *aet, const char *path, pid_t tid)
 	return fail(error, "cannot move task %d to %s: %m; %s", tid ?: gettid(), path, cure);
 }
 
+/*
+ * The daemon looks where a thread is and then moves it, and would undo a move that came in
+ * between. Only root can take its lock. Others' measurements are flagged if this happens.
+ */
+int group_take_task(const struct aet *aet, const char *path, pid_t tid)
+{
+	__u64 deadline = clock_ns(CLOCK_MONOTONIC) + MOVES_LOCK_WAIT_NS;
+	int lock = open(MOVES_LOCK_FILE, O_RDONLY | O_CLOEXEC), err;
+
+	if (lock < 0)
+		return group_add_task(aet, path, tid);
+	while (flock(lock, LOCK_EX | LOCK_NB) && clock_ns(CLOCK_MONOTONIC) < deadline)
+		sleep_ns(NSEC_PER_MSEC / 10);
+	err = group_add_task(aet, path, tid);
+	/* A child that another thread has just forked has the descriptor too. */
+	flock(lock, LOCK_UN);
+	close(lock);
+	return err;
+}
+
 int group_read_tasks(const struct aet *aet, const char *path, struct tids *tids)
 {
 	char *text __free(malloc) = read_file("%s%s/tasks", aet->mount, path);
 
 	if (!text && errno != ENOENT && errno != ENODEV)
 		return fail(errno, "cannot read the tasks of %s: %m; run 'aet doctor'", path);
-	for (char *rest = text; rest;) {
-		pid_t tid = atoi(strsep(&rest, "\n")), *slot;
-
-		/* A task of another PID namespace can show as 0. */
-		if (tid <= 0)
-			continue;
-		slot = try_append(&tids->all, &tids->count, sizeof(tid));
-		if (!slot)
-			return no_memory();
-		*slot = tid;
-	}
-	return 0;
+	return tids_add_text(tids, text);
 }
 
 int aet_group_tasks(const struct aet *aet, const char *path, pid_t **result)

@@ -210,6 +210,61 @@ test_misuse_is_refused_and_loses_nothing()
 	expect_tidy
 }
 
+test_work_that_is_handed_to_an_older_thread_is_flagged()
+{
+	start
+	steps { meet 40 meet pause } '!usleep 9000' +a meet meet -a cancel
+	expect "$(said a 5)" incomplete 'while it lives on'
+	steps { meet 40 } +a meet join -a
+	expect "$(said a 5)" incomplete 'when it has ended'
+	steps +a { +b 20 -b } join -a
+	expect "$(said a 5) $(said b 5)" 'incomplete -' 'when it leaves for a section of its own'
+}
+
+test_a_section_that_only_waits_is_not_flagged()
+{
+	start
+	steps { pause } { meet 150 } meet +a '!usleep 50000' -a cancel
+	expect "$(said a 5)" - 'beside an idle thread and a busy one'
+}
+
+test_the_process_counts_its_older_children_and_a_thread_flags_them()
+{
+	local pool='mkfifo /tmp/job /tmp/done; (read -r _ </tmp/job; work 40; echo >/tmp/done) &'
+	local ask='!echo >/tmp/job; read -r _ </tmp/done; rm /tmp/job /tmp/done'
+
+	start
+	sh -c "$pool exec sections ++a '$ask' -a" >$REPORT
+	expect_between "$(said a)" 0.16 0.2 joules
+	expect "$(said a 5)" - flags
+	sh -c "$pool exec sections +a '$ask' -a" >$REPORT
+	expect "$(said a 5)" incomplete "a thread's flags"
+}
+
+test_a_name_inside_itself_is_in_its_total_once()
+{
+	start
+	steps +a 20 +a 20 -a -a =a
+	expect_near "$(said a | tail -n 1)" "$WATTS * 0.04" joules
+}
+
+# While this lock is held, "aet follow" is between its look at a thread and its move.
+test_no_thread_is_moved_while_follow_moves_one()
+{
+	local command
+
+	start
+	mkdir -p /run/aet-follow
+	touch /run/aet-follow/moves.lock
+	for command in 'sections +a "!touch /tmp/moved" -a' 'aet stat touch /tmp/moved'; do
+		hold-lock /run/aet-follow/moves.lock \
+			"$command >/dev/null 2>&1 & usleep 200000; [ ! -e /tmp/moved ]"
+		eventually rm /tmp/moved
+		eventually expect_tidy
+	done
+	rm -r /run/aet-follow
+}
+
 test_the_manuals_example()
 {
 	start

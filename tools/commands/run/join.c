@@ -63,17 +63,12 @@ static bool is_alive(int err)
 bool join_thread(const struct aet *aet, pid_t tid, const char *name, bool steal)
 {
 	char from[AET_PATH_SIZE], to[AET_PATH_SIZE];
-	bool moved;
-	int lock;
 
 	if (!is_alive(aet_group_of_task(tid, from)) || !choose(aet, from, name, steal, to))
 		return false;
 	if (*name != '/')
 		make_group(aet, name, to);
-	lock = moves_lock();
-	moved = is_alive(aet_group_join(aet, to, tid));
-	moves_unlock(lock);
-	return moved;
+	return is_alive(aet_group_join(aet, to, tid));
 }
 
 /* A refusal comes before anything has moved. */
