@@ -10,90 +10,78 @@ A failure raises OSError, with the cause and the cure.
 
 from __future__ import annotations
 
-import atexit
-import contextlib
-import ctypes
-import dataclasses
-import itertools
-import math
-import os
-import threading
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, TypeVar, cast, overload
 
-from . import _c
+from . import _blocks, _functions, _handover
+from ._measurement import Measurement
+from ._sections import Section, flag, sections
 
 __all__ = ["Measurement", "measure", "totals"]
 
-_contexts: list[ctypes.c_void_p] = []
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-@dataclasses.dataclass
-class Measurement:
-    """A section's figures, once it has ended. What was not counted is NaN."""
+class _Measure:
+    """A context manager for one block at a time, or a decorator."""
 
-    joules: float = math.nan
-    seconds: float = math.nan
-    cpu_seconds: float = math.nan
-    runs: int = 0
-    flags: frozenset[str] = frozenset()
-    """Reasons to doubt the figures, such as "incomplete"."""
-    events: dict[str, float] = dataclasses.field(default_factory=dict)
-    """Every event, in its own unit."""
+    def __init__(self, name: str, process: bool) -> None:
+        if "\0" in name:
+            raise ValueError("a section's name cannot have a null character")
+        self._name, self._process = name, process
+        self._block: tuple[Section, Measurement, int] | None = None
 
-    @property
-    def watts(self) -> float:
-        return self.joules / self.seconds if self.seconds else math.nan
+    def __call__(self, function: _Function) -> _Function:
+        return cast(_Function, _functions.measured(function, self._name, self._process))
 
-    def _fill(self, result: _c.Result) -> Measurement:
-        self.joules, self.runs = result.joules, result.runs
-        self.seconds, self.cpu_seconds = result.seconds, result.cpu_seconds
-        self.flags = frozenset(_c.flag_name(1 << bit).decode()
-                               for bit in range(32) if result.flags >> bit & 1)
-        self.events = {result.events[i].name.decode(): result.values[i]
-                       for i in range(result.nr_events)}
-        return self
+    def _begin(self, frame: FrameType) -> Measurement:
+        if self._block:
+            raise RuntimeError("this block is being measured already; call measure() for each")
+        _handover.follow()
+        measurement = Measurement()
+        self._block = sections.begin(self._name, self._process), measurement, frame.f_lasti
+        return measurement
+
+    def _end(self, frame: FrameType) -> None:
+        assert self._block
+        (section, measurement, start), self._block = self._block, None
+        if not section.process and section not in sections.chain():
+            flag([section], "incomplete")
+        if not section.process and _blocks.let_others_run(frame, start):
+            flag([section], "shared")
+        vars(measurement).update(vars(sections.end(section)))
+
+    def __enter__(self) -> Measurement:
+        return self._begin(sys._getframe(1))
+
+    def __exit__(self, *exception: object) -> None:
+        self._end(sys._getframe(1))
+
+    async def __aenter__(self) -> Measurement:
+        return self._begin(sys._getframe(1))
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._end(sys._getframe(1))
 
 
-def _context() -> ctypes.c_void_p:
-    # No lock, as a fork could leave one held. A race only opens a context that stays unused.
-    if not _contexts:
-        context = ctypes.c_void_p()
-        _c.check(_c.open_context(None, ctypes.byref(context)))
-        _contexts.append(context)
-    return _contexts[0]
+@overload
+def measure(name: str = "", *, process: bool = False) -> _Measure: ...
 
 
-@atexit.register
-def _close() -> None:
-    # A daemon thread may be in the library. The next measurement then removes our groups.
-    while _contexts and threading.active_count() == 1:
-        _c.close(_contexts.pop())
+@overload
+def measure(name: _Function, *, process: bool = False) -> _Function: ...
 
 
-@contextlib.contextmanager
-def measure(name: str = "", *, process: bool = False) -> Iterator[Measurement]:
-    """Measure a block or a function: in the calling thread, or in the whole process."""
-    if "\0" in name:
-        raise ValueError("a section's name cannot have a null character")
-    context, raw, pid = _context(), os.fsencode(name), os.getpid()
-    measurement, result = Measurement(), _c.new_result()
-    _c.check(_c.begin(context, raw, _c.PROCESS if process else _c.THREAD))
-    try:
-        yield measurement
-    finally:
-        # The child of a fork leaves the block too, but the section is its parent's.
-        if os.getpid() == pid:
-            _c.check(_c.end(context, raw, ctypes.byref(result)))
-            measurement._fill(result)
+def measure(name: Any = "", *, process: bool = False) -> Any:
+    """Measure a block or a function, with the work that it hands on; or the whole process.
+
+    A function's section has the function's name, unless it is given another.
+    """
+    return _Measure("", process)(name) if callable(name) else _Measure(name, process)
 
 
 def totals() -> dict[str, Measurement]:
     """The sum of all the sections of each name that have ended, in any thread."""
-    found = {}
-    for index in itertools.count():
-        name, result = _c.section_name(_context(), index), _c.new_result()
-        if name is None:
-            break
-        _c.check(_c.section_total(_context(), name, ctypes.byref(result)))
-        found[os.fsdecode(name)] = Measurement()._fill(result)
-    return found
+    return sections.totals()

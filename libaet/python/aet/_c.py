@@ -6,6 +6,7 @@ from ctypes import POINTER, c_char, c_char_p, c_double, c_int, c_size_t, c_uint,
 from typing import Any
 
 THREAD, PROCESS = 0, 1
+MAX_SECTIONS, MAX_NAME = 4096, 255
 
 _library = ctypes.CDLL("libaet.so.1")
 
@@ -28,16 +29,19 @@ error = _function("aet_error", c_char_p)
 flag_name = _function("aet_flag_name", c_char_p, c_uint)
 open_context = _function("aet_open", c_int, c_void_p, POINTER(c_void_p))
 close = _function("aet_close", None, c_void_p)
-begin = _function("aet_begin", c_int, c_void_p, c_char_p, c_int)
-end = _function("aet_end", c_int, c_void_p, c_char_p, POINTER(Result))
-section_total = _function("aet_section_total", c_int, c_void_p, c_char_p, POINTER(Result))
-section_name = _function("aet_section_name", c_char_p, c_void_p, c_size_t)
+stopwatch_new = _function("aet_stopwatch_new", c_int, c_void_p, c_int, POINTER(c_void_p))
+stopwatch_free = _function("aet_stopwatch_free", None, c_void_p, c_void_p)
+stopwatch_switch = _function("aet_stopwatch_switch", c_int, c_void_p, c_void_p)
+stopwatch_take = _function("aet_stopwatch_take", c_int, c_void_p, c_void_p, c_int)
+stopwatch_count_tasks = _function("aet_stopwatch_count_tasks", c_int, c_void_p, c_void_p)
+stopwatch_read = _function("aet_stopwatch_read", c_int, c_void_p, c_void_p, ctypes.c_bool,
+                           POINTER(Result))
 
 
-def new_result() -> Result:
-    return Result(size=ctypes.sizeof(Result))
+def failure(status: int) -> OSError:
+    return OSError(-status, error().decode())
 
 
 def check(status: int) -> None:
     if status < 0:
-        raise OSError(-status, error().decode())
+        raise failure(status)
