@@ -28,6 +28,7 @@ BuildRequires:  pkgconfig(json-c)
 BuildRequires:  pkgconfig(libmicrohttpd)
 BuildRequires:  pkgconfig(ncursesw)
 BuildRequires:  pkgconfig(sqlite3)
+BuildRequires:  pkgconfig(zlib)
 BuildRequires:  python3-devel
 
 %description %{about}

@@ -18,6 +18,7 @@ static const struct command {
 	{ "report", "show who used what in a month, or any other period" },
 	{ "follow", "give every service, container and user a group" },
 	{ "record", "keep the history that reports are made from" },
+	{ "history", "back that history up, check it, or delete its oldest records" },
 	{ "run", "run a command in a group that lasts" },
 	{ "remove", "remove groups that have served" },
 	{ "export", "give the counts to Prometheus" },

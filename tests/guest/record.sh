@@ -224,7 +224,7 @@ test_a_file_that_we_do_not_know_is_left_as_it_is()
 	record
 	stop_recording
 	cp $HISTORY /tmp/whole.db
-	for damage in '63 \002 newer.aet' '0 text is.damaged' '4096 \377\377\377\377 is.damaged'; do
+	for damage in '63 \003 newer.aet' '0 text is.damaged' '4096 \377\377\377\377 is.damaged'; do
 		# shellcheck disable=SC2086 # three words
 		set -- $damage
 		cp /tmp/whole.db $HISTORY

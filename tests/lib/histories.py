@@ -16,9 +16,9 @@ def build(*options):
     return folder / "bin/aet", folder / "make-history"
 
 
-def write(program, path, entries):
-    """Each entry is a list of uses, with the fields that make-history.c names."""
-    with subprocess.Popen([program, path], stdin=subprocess.PIPE, text=True) as writer:
+def write(program, path, entries, host="server"):
+    """Each entry is a list of lines, with the fields that make-history.c names."""
+    with subprocess.Popen([program, path, host], stdin=subprocess.PIPE, text=True) as writer:
         for uses in entries:
             writer.stdin.write("".join("\t".join(map(str, use)) + "\n" for use in uses) + "\n")
     assert writer.returncode == 0

@@ -13,7 +13,7 @@
 struct machine {
 	__u64 cores[GROUPS], bytes[GROUPS];	/* group 0 holds those that are no longer listed */
 	bool listed[GROUPS];
-	__u64 dies[DIES], dram, ticks, idle_ticks, uptime;
+	__u64 dies[DIES], dram, ticks, uptime;
 };
 
 static void advance(struct machine *machine)
@@ -34,8 +34,7 @@ static void advance(struct machine *machine)
 	for (int die = 0; die < DIES; die++)
 		machine->dies[die] += core / DIES + 1 + lrand48() % (3000 * MICRO / 2);
 	machine->dram += lrand48();
-	machine->ticks += 1000;
-	machine->idle_ticks += lrand48() % 1001;
+	machine->ticks += lrand48() % 1001;
 	machine->uptime += STEP_NS;
 }
 
@@ -55,7 +54,7 @@ static struct aet_snapshot *snapshot_of(const struct machine *machine, bool avai
 static struct mark mark_of(const struct machine *machine, int dies)
 {
 	struct mark mark = {
-		"boot", "e", machine->uptime, machine->uptime + 2, lrand48() % 2, NULL, 0
+		"boot", "e", machine->uptime, machine->uptime + 2, lrand48() % 2
 	};
 
 	for (int die = 0; die < dies; die++)
@@ -65,9 +64,8 @@ static struct mark mark_of(const struct machine *machine, int dies)
 	mark_add(&mark, (struct counter){
 		COUNTER_DRAM, 0, 0, { .value = machine->dram % RANGE }, RANGE
 	});
-	mark_add(&mark, (struct counter){ COUNTER_TIME, 0, 0, { .value = machine->ticks }, 0 });
 	mark_add(&mark, (struct counter){
-		COUNTER_IDLE_TIME, 0, 0, { .value = machine->idle_ticks }, 0
+		COUNTER_BUSY_TIME, 0, 0, { .value = machine->ticks }, 0
 	});
 	for (int id = 1; id < GROUPS; id++) {
 		if (lrand48() % 4)

@@ -3,6 +3,7 @@
 #include "lib/energy/zones.h"
 #include "history.h"
 #include "lib/history/history.h"
+#include "lib/history/recorder.h"
 #include "verdict.h"
 
 void check_zones(void)

@@ -160,7 +160,9 @@ void chart_write(struct bill *bill, FILE *out)
 	struct chart chart = { .bill = bill };
 	double tallest;
 
-	history_narrow(bill->history, NULL, &since, &until);
+	history_extent(bill->history, &since, &until);
+	since = MAX(since, bill->request.since);
+	until = MAX(since, MIN(until, bill->request.until));
 	lay_out(&chart, since, until);
 	bill_scan(bill, add_row, &chart);
 	fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=img aria-label=\"Energy over time\">\n",

@@ -9,6 +9,7 @@
 #include "cli/command.h"
 #include "cli/style.h"
 #include "formats.h"
+#include "lib/history/recorder.h"
 
 #define MAX_RATE	1e9
 #define MAX_PUE		10
@@ -194,12 +195,14 @@ static void close_period(struct request *request, struct history *history)
 			  request->filters[FILTER_JOB].all[0] : NULL;
 	__s64 first = request->since, last = request->until;
 
-	history_narrow(history, job && !strpbrk(job, "*?[") ? job : NULL, &first, &last);
+	history_extent(history, &first, &last);
+	if (job && !strpbrk(job, "*?["))
+		history_narrow(history, job, &first, &last);
 	if (request->since == LLONG_MIN)
 		request->since = MIN(first, request->until);
 	/* Past now, if the clock has been set back. */
 	if (request->until == LLONG_MAX)
-		request->until = MAX(request->since, MIN(last, history_last_row(history) + 1));
+		request->until = MAX(request->since, last);
 }
 
 int command_main(int argc, char **argv)

@@ -90,7 +90,7 @@ static void write_json(const struct bill *bill, const struct table_style *style)
 	array = json_add(document, "gaps", json_object_new_array());
 	for (size_t i = 0; i < bill->nr_gaps; i++) {
 		object = json_append(array, json_object_new_object());
-		json_add(object, "cause", json_text(gap_words[bill->gaps[i].cause].name));
+		json_add(object, "cause", json_text(gap_causes[bill->gaps[i].cause].name));
 		add_period(object, bill->gaps[i].start, bill->gaps[i].end);
 	}
 	lines_write(bill, style, document);

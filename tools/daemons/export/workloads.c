@@ -2,7 +2,8 @@
 /* The workloads' series. What is measured and what is shared out never meet in one metric. */
 #include <string.h>
 
-#include "lib/history/history.h"
+#include "lib/history/recorder.h"
+#include "lib/history/series.h"
 #include "metric.h"
 #include "workloads.h"
 

@@ -8,10 +8,15 @@
 #include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/daemon.h"
+#include "lib/energy/step.h"
+#include "lib/history/recorder.h"
+#include "lib/history/timeline.h"
+#include "lib/history/write.h"
 #include "sampler.h"
 
 /* However often it is asked, which keeps the cost bounded and the view coarse. */
@@ -31,18 +36,14 @@ static const char help[] =
 struct recorder {
 	struct daemon daemon;
 	struct aet *aet;
+	const char *path;		/* NULL for the usual one */
 	struct history history;
+	bool open;
 	struct sampler sampler;
 	struct entry *unstored;
 	size_t nr_unstored, nr_unstored_uses;
-	bool counting, storing;		/* at the last try */
+	bool counting, storing, rolling_up;	/* at the last try */
 };
-
-static void make_directory(const char *path)
-{
-	if (mkdir(path, 0750) && errno != EEXIST)
-		die("cannot make %s: %m; use sudo", path);
-}
 
 /* Be the only one until we exit, and make files for root and our group alone. */
 static void claim(void)
@@ -53,7 +54,8 @@ static void claim(void)
 	if (group && group->gr_gid != getegid() && setegid(group->gr_gid))
 		die("cannot act for the group " HISTORY_GROUP ": %m; use sudo");
 	umask(027);
-	make_directory(RECORDER_DIR);
+	if (mkdir(RECORDER_DIR, 0750) && errno != EEXIST)
+		die("cannot make " RECORDER_DIR ": %m; use sudo");
 	fd = open(RECORDER_DIR "/lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
 		die("cannot open " RECORDER_DIR "/lock: %m; use sudo");
@@ -61,14 +63,28 @@ static void claim(void)
 		die("another 'aet record' is running; stop it with 'systemctl stop aet-record'");
 }
 
-static void open_history(struct recorder *recorder, const char *path)
+static bool open_history(struct recorder *recorder)
+{
+	struct utsname names;
+
+	/* It is read through, and may have to be migrated. */
+	daemon_tell_busy();
+	uname(&names);
+	if (!recorder->path)
+		mkdir(HISTORY_DIR, 0750);
+	history_close(&recorder->history);
+	recorder->open = history_open_to_record(&recorder->history, recorder->path ?: HISTORY_FILE,
+						names.nodename);
+	daemon_tell_alive();
+	return recorder->open;
+}
+
+static void resume(struct recorder *recorder)
 {
 	struct history *history = &recorder->history;
 
-	if (!path)
-		make_directory(HISTORY_DIR);
-	history_open_to_write(history, path ?: HISTORY_FILE);
-	recorder->sampler.orderly = history_load_mark(history, &recorder->sampler.mark);
+	open_history(recorder);
+	recorder->sampler.position = position_load(history);
 	if (!history->error)
 		return;
 	warning("%s", history->error);
@@ -103,29 +119,63 @@ static void drop_unstored(struct recorder *recorder)
 	recorder->nr_unstored_uses = 0;
 }
 
+/* Apart from the samples, so that a disk with no room for this still takes those. */
+static void roll_up(struct recorder *recorder)
+{
+	__s64 now = recorder->sampler.position.mark.realtime / NSEC_PER_SEC;
+	struct history *history = &recorder->history;
+	bool was_rolling_up = recorder->rolling_up;
+
+	if (history_can_roll_up(history, now)) {
+		history_begin(history);
+		history_roll_up(history, now);
+		history_commit(history);
+	}
+	recorder->rolling_up = !history->error;
+	if (was_rolling_up && history->error)
+		warning("old minutes are not being summed up, as %s", history->error);
+}
+
+static bool write_unstored(struct recorder *recorder)
+{
+	struct history *history = &recorder->history;
+
+	/* The one that has gone keeps what it has, and the next goes on from there. */
+	if (recorder->open && history_has_moved(history)) {
+		warning("%s was moved or replaced; recording goes on under that name",
+			history->path);
+		recorder->open = false;
+	}
+	if (!recorder->open && !open_history(recorder))
+		return false;
+	history_begin(history);
+	for (size_t i = 0; i < recorder->nr_unstored && !history->error; i++) {
+		timeline_place(history, &recorder->unstored[i]);
+		history_add(history, &recorder->unstored[i]);
+	}
+	position_store(history, &recorder->sampler.position);
+	return history_commit(history);
+}
+
 static void store(struct recorder *recorder, bool last)
 {
-	const struct mark *mark = &recorder->sampler.mark;
-	struct history *history = &recorder->history;
+	struct sampler *sampler = &recorder->sampler;
 	bool was_storing = recorder->storing;
 
 	if (!recorder->nr_unstored && !last)
 		return;
-	history_begin(history);
-	for (size_t i = 0; i < recorder->nr_unstored; i++)
-		history_add(history, &recorder->unstored[i]);
-	history_store_mark(history, mark, last);
-	recorder->storing = history_commit(history);
+	sampler->position.orderly = last;
+	recorder->storing = write_unstored(recorder);
 	if (!recorder->storing) {
 		if (was_storing || last)
-			warning("%s", history->error);
+			warning("%s", recorder->history.error);
 		return;
 	}
 	drop_unstored(recorder);
-	/* Apart, so that a disk with no room for this still takes the samples. */
-	history_begin(history);
-	history_roll_up(history, mark->realtime / NSEC_PER_SEC);
-	history_commit(history);
+	if (!recorder->path && sampler->accounts.snapshot)
+		accounts_say_stored(&sampler->accounts);
+	free_accounts(&sampler->accounts);
+	roll_up(recorder);
 }
 
 /* Those who ask during a sample get the next. */
@@ -176,15 +226,20 @@ static bool wait_for_turn(struct recorder *recorder, int listener)
 
 static int record(const char *path, bool patient)
 {
-	struct recorder recorder = { .daemon = daemon_start(), .counting = true, .storing = true };
+	struct recorder recorder = {
+		.daemon = daemon_start(), .path = path,
+		.counting = true, .storing = true, .rolling_up = true,
+	};
 	int listener;
 
 	recorder.aet = daemon_open_context(&recorder.daemon, patient);
 	claim();
-	open_history(&recorder, path);
 	listener = recorder_listen();
 	if (listener < 0)
 		die("cannot listen in " RECORDER_DIR ": %m; check that /run is writable");
+	/* The boot does not wait for a large history to be read. */
+	daemon_tell_ready();
+	resume(&recorder);
 	do
 		serve(&recorder, listener, false);
 	while (wait_for_turn(&recorder, listener));

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <string.h>
-#include <sys/param.h>
+#include <unistd.h>
 
+#include "gaps.h"
 #include "sampler.h"
 
-/* More than this between the two clocks is a step, and no slewing. */
-#define CLOCK_STEP_NS	(2 * NSEC_PER_SEC)
-#define SLEW_DIVISOR	1000
-#define UNSAMPLED_NS	(4 * LONGEST_STEP_NS)
 /* A group can still count this long after its end. */
 #define DRAINING_NS	(100 * NSEC_PER_MSEC)
 
@@ -53,23 +49,52 @@ static struct use *add_use(struct entry *entry, const struct workload *workload,
 
 	*use = (struct use){
 		.workload = workload_copy(workload), .start = entry->start, .end = entry->end,
-		.energy = energy, .flags = workload->flags,
+		.energy = energy,
 	};
 	return use;
 }
 
-/* Only for the time that its group lived, as far as the clock of then can be believed. */
-static void fit_to_life(struct use *use, const struct account *account)
+static bool existed(const struct entry *entry, const struct account *account)
+{
+	return account->exists ||
+	       (account->removed > entry->start && account->removed <= entry->end);
+}
+
+/* Only for the time that its account lived, as far as the clock of then can be believed. */
+static void fit_to_life(struct use *use, const struct account *account, bool lived)
 {
 	__u64 start = MAX(use->start, account->created);
-	__u64 end = account->removed ? MIN(use->end, account->removed + DRAINING_NS) :
-				       use->end;
+	__u64 end = account->removed ? MIN(use->end, account->removed) : use->end;
 
 	use->born = (account->created ?: use->start) / NSEC_PER_SEC;
-	if (start < end) {
+	if (start < MIN(use->end, end + DRAINING_NS)) {
 		use->start = start;
-		use->end = end;
+		use->end = MIN(use->end, end + DRAINING_NS);
 	}
+	if (lived)
+		use->existed_ms = MAX(end, use->start) / NSEC_PER_MSEC - use->start / NSEC_PER_MSEC;
+}
+
+/* What has been known of it stays known. Returns whether more is known now. */
+static bool learn(struct workload *workload, const struct workload *known)
+{
+	bool more = false;
+
+	/* Its record has been removed. */
+	if (workload_is(workload, "group")) {
+		free_workload(workload);
+		*workload = workload_copy(known);
+	}
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		const char *before = workload_get(known, i);
+
+		if (attributes[i].identifies && *before && !*workload_get(workload, i))
+			workload_set(workload, i, "%s", before);
+		/* Any other that has a new value, such as its size, has really changed. */
+		if (attributes[i].identifies || !*before)
+			more |= strcmp(before, workload_get(workload, i));
+	}
+	return more;
 }
 
 /* Takes over what was @known of a followed account, and returns what is known now. */
@@ -77,26 +102,23 @@ static struct workload add_row(struct entry *entry, const struct accounts *accou
 			       const struct step_row *row, struct workload known)
 {
 	const struct account *account = row->account;
-	bool was_known = known.values[ATTR_KIND];
+	bool lived = existed(entry, account), learned;
 	struct workload workload;
 	struct use *use;
 
-	if (!energy_total(row->energy) && !(account->exists && row->flags & AET_UNMEASURED))
+	if (!energy_total(row->energy) &&
+	    !(lived && (account->followed || row->flags & AET_UNMEASURED)))
 		return known;
 	workload = account_workload(accounts, account);
-	/* Its record has been removed. */
-	if (was_known && workload_is(&workload, "group")) {
-		free_workload(&workload);
-		workload = workload_copy(&known);
-	}
+	learned = known.values[ATTR_KIND] && learn(&workload, &known);
 	use = add_use(entry, &workload, row->energy);
-	use->flags |= row->flags;
-	fit_to_life(use, account);
-	if (was_known && !workload_is_same(&known, &workload))
+	use->flags = row->flags | workload.flags;
+	fit_to_life(use, account, lived);
+	if (learned)
 		use->former = known;
 	else
 		free_workload(&known);
-	if (!aet_path_is_followed(account->group->path))
+	if (!account->followed)
 		free_workload(&workload);
 	return workload;
 }
@@ -123,68 +145,32 @@ static void add_uses(struct sampler *sampler, struct entry *entry, const struct 
 		add_use(entry, &idle, step->idle);
 }
 
-static void add_gap(struct entry *entry, enum gap_cause cause, __u64 one, __u64 other)
-{
-	entry->gaps[entry->nr_gaps++] = (struct gap){
-		cause, MIN(one, other) / NSEC_PER_SEC, MAX(one, other) / NSEC_PER_SEC
-	};
-}
-
-static void add_gaps(const struct sampler *sampler, struct entry *entry, const struct step *step,
-		     const struct mark *before)
-{
-	__u64 leeway = CLOCK_STEP_NS + step->ns / SLEW_DIVISOR;
-
-	if (!step->continues && *before->boot)
-		add_gap(entry, !strcmp(before->boot, sampler->mark.boot) ? GAP_UNMOUNTED :
-			sampler->orderly ? GAP_OFF : GAP_CRASH,
-			MIN(before->realtime, entry->start), entry->start);
-	if (step->continues && (__u64)llabs((__s64)(entry->start - before->realtime)) > leeway)
-		add_gap(entry, GAP_CLOCK, before->realtime, entry->start);
-	if (step->ns > UNSAMPLED_NS)
-		add_gap(entry, GAP_UNSAMPLED, entry->start, entry->end);
-	/* The first sample after a mount mostly comes within a moment. */
-	if (step->has_zones && !step->continues && step->ns < NSEC_PER_SEC)
-		return;
-	if (!step->has_packages)
-		add_gap(entry, step->has_zones ? GAP_RAPL_UNREAD : GAP_NO_RAPL, entry->start,
-			entry->end);
-}
-
 int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry)
 {
-	struct accounts accounts __free(accounts) = {};
 	struct step step __free(step) = {};
 	/* For its times and names only; its counters are freed on the way. */
-	struct mark before = sampler->mark;
+	const struct position before = sampler->position;
+	struct accounts accounts;
 	int err = accounts_read(aet, true, &accounts);
 
 	if (err)
 		return err;
-	step = step_take(aet, &sampler->mark, &accounts, true);
-	*entry = (struct entry){
-		.end = sampler->mark.realtime, .meters = { step.platform, step.wall }
-	};
-	entry->start = entry->end - MIN(step.ns, entry->end);
+	free_accounts(&sampler->accounts);
+	sampler->accounts = accounts;
+	step = step_take(aet, &sampler->position.mark, &sampler->accounts, true);
+	sampler->position.orderly = false;
+	*entry = gaps_begin_entry(&step, &before, &sampler->position);
+	entry->meters = (struct meters){ step.platform, step.wall };
+	entry->cpus = MAX(sysconf(_SC_NPROCESSORS_ONLN), 0);
 	/* The root group has had more than the idle task, unless it was followed throughout. */
-	accounts.following &= step.continues && before.following;
+	sampler->accounts.following = step.followed;
 	add_uses(sampler, entry, &step);
-	add_gaps(sampler, entry, &step, &before);
-	sampler->orderly = false;
 	return 0;
 }
 
 void free_sampler(struct sampler *sampler)
 {
 	forget_known(sampler);
-	free_mark(&sampler->mark);
-}
-
-void free_entry(struct entry *entry)
-{
-	for (size_t i = 0; i < entry->nr_uses; i++) {
-		free_workload(&entry->uses[i].workload);
-		free_workload(&entry->uses[i].former);
-	}
-	free(entry->uses);
+	free_accounts(&sampler->accounts);
+	free_mark(&sampler->position.mark);
 }

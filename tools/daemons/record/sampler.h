@@ -3,18 +3,19 @@
 #ifndef AET_RECORD_SAMPLER_H
 #define AET_RECORD_SAMPLER_H
 
-#include "lib/history/history.h"
+#include "lib/history/entry.h"
+#include "lib/history/position.h"
+#include "lib/workload/accounts.h"
 
 struct sampler {
-	struct mark mark;
-	bool orderly;		/* the mark is the last of a recorder that was told to stop */
-	struct known *known;	/* the followed groups' workloads, by id */
+	struct position position;
+	struct accounts accounts;	/* of the last sample */
+	struct known *known;		/* the followed accounts' workloads, by id */
 	size_t nr_known;
 };
 
-/* All since the mark, which moves on. A failure is libaet's. */
+/* All since the position, which moves on. A failure is libaet's. */
 int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry);
 void free_sampler(struct sampler *sampler);
-void free_entry(struct entry *entry);
 
 #endif

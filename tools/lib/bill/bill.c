@@ -122,9 +122,8 @@ static bool spread_idle(struct bill *bill, const struct usage *rows, size_t coun
 	return apportion(idle, parts, parts, count);
 }
 
-static void take_rows(void *context, const struct usage *rows, size_t count)
+static void take_rows(const struct scan *scan, __s64 start, const struct usage *rows, size_t count)
 {
-	const struct scan *scan = context;
 	struct bill *bill = scan->bill;
 
 	__u64 *parts __free(malloc) = xcalloc(count, sizeof(*parts));
@@ -134,13 +133,14 @@ static void take_rows(void *context, const struct usage *rows, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		struct payer *payer = get_payer(bill, rows[i].workload);
 
-		if (!payer->wanted || (spread && payer->is_idle))
+		if (!payer->wanted || (spread && payer->is_idle) ||
+		    !(energy_total(rows[i].energy) || rows[i].flags))
 			continue;
 		if (bill->request.by >= BY_DAY)
-			time = time ?: line_of_time(bill, rows->start);
+			time = time ?: line_of_time(bill, start);
 		else if (!payer->line)
 			payer->line = line_of_workload(bill, &payer->workload);
-		scan->take(scan->context, rows->start, time ?: payer->line,
+		scan->take(scan->context, start, time ?: payer->line,
 			   (struct amounts){ rows[i].energy, parts[i], rows[i].flags });
 	}
 }
@@ -149,9 +149,17 @@ void bill_scan(struct bill *bill,
 	       void (*take)(void *context, __s64 start, struct line *line, struct amounts amounts),
 	       void *context)
 {
+	struct history_scan rows __free(history_scan) =
+		history_scan(bill->history, bill->request.since, bill->request.until);
 	struct scan scan = { bill, take, context };
+	const struct history_row *row;
 
-	history_scan(bill->history, bill->request.since, bill->request.until, take_rows, &scan);
+	bill->meters = (struct meters){};
+	while ((row = history_next_row(&rows))) {
+		take_rows(&scan, row->start, row->usages, row->nr_usages);
+		bill->meters.platform += row->meters.platform;
+		bill->meters.wall += row->meters.wall;
+	}
 }
 
 static void add_to_line(void *total, __s64 start, struct line *line, struct amounts amounts)
@@ -213,6 +221,7 @@ void bill_make(struct bill *bill, struct history *history, const struct request 
 {
 	__s64 since = history_round_up(history, request->since);
 	__s64 until = history_round_up(history, request->until);
+	struct coverage coverage = history_coverage(history, since, until, time(NULL));
 
 	*bill = (struct bill){ .request = *request, .history = history };
 	bill->request.since = since;
@@ -222,8 +231,8 @@ void bill_make(struct bill *bill, struct history *history, const struct request 
 	bill->by_label = allocated(lh_kchar_table_new(FIRST_TABLE_SIZE, NULL));
 	bill_scan(bill, add_to_line, &bill->total);
 	rank_lines(bill);
-	bill->meters = history_meters(history, since, until);
-	bill->nr_gaps = history_gaps(history, since, until, &bill->gaps);
+	bill->gaps = coverage.gaps;
+	bill->nr_gaps = coverage.nr_gaps;
 	bill->grain = history_grain(history, since, until);
 }
 

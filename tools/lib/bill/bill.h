@@ -3,7 +3,9 @@
 #ifndef AET_BILL_H
 #define AET_BILL_H
 
-#include "lib/history/history.h"
+#include "lib/history/coverage.h"
+#include "lib/history/roster.h"
+#include "lib/history/scan.h"
 
 /* What lines are made by: an attribute, or one of these. */
 enum { BY_WORKLOAD = ATTR_NAME, BY_JOB = NR_ATTRIBUTES, BY_DAY, BY_HOUR, NR_GROUPINGS };

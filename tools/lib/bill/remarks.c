@@ -64,14 +64,14 @@ static void remark_on_gaps(const struct bill *bill, struct remarks *remarks)
 			remark(remarks, xasprintf("For %s from %s, %s.",
 						  format_duration(gap->end - gap->start).text,
 						  format_moment(gap->start, "%F %T").text,
-						  gap_words[gap->cause].meaning));
+						  gap_causes[gap->cause].meaning));
 	}
 	for (int cause = 0; cause < NR_GAP_CAUSES; cause++) {
 		if (causes[cause].count > MAX_GAPS_NAMED)
 			remark(remarks, xasprintf("For %s more in %zu gaps that --json lists, %s.",
 						  format_duration(causes[cause].unnamed).text,
 						  causes[cause].count - MAX_GAPS_NAMED,
-						  gap_words[cause].meaning));
+						  gap_causes[cause].meaning));
 	}
 }
 
@@ -83,7 +83,7 @@ char **bill_remarks(const struct bill *bill)
 		remark_on_totals(bill, &remarks);
 	else
 		remark(&remarks, xstrdup("Nothing that was asked for is recorded in this period."));
-	if (bill->request.by == BY_HOUR && bill->grain == DAY)
+	if (bill->request.by == BY_HOUR && bill->grain > HOUR)
 		remark(&remarks, xstrdup("Old days are kept whole, under their first hour."));
 	remark_on_gaps(bill, &remarks);
 	remark(&remarks, NULL);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "activity.h"
+#include "nodes.h"
 
 #define L3_PREFIX "mon_L3_"
 
@@ -17,42 +18,42 @@ static int package_of(unsigned int cpu)
 	while (nr_known <= cpu)
 		append(&known, &nr_known, sizeof(*known));
 	if (!known[cpu]) {
-		text = read_file("/sys/devices/system/cpu/cpu%u/topology/physical_package_id", cpu);
+		text = read_file(CPUS_DIR "/cpu%u/topology/physical_package_id", cpu);
 		known[cpu] = text ? atoi(text) + 1 : 0;
 		free(text);
 	}
 	return known[cpu] - 1;
 }
 
-static void add_time(struct mark *times, enum counter_kind kind, int package, __u64 ticks)
-{
-	if (!mark_find(times, kind, package, 0)) {
-		mark_add(times, (struct counter){ .kind = kind, .package = package });
-		mark_sort(times);
-	}
-	mark_find(times, kind, package, 0)->at.value += ticks;
-}
-
-void activity_read_time(struct mark *mark)
+void activity_read_time(const struct mark *before, struct mark *mark)
 {
 	char *text __free(malloc) = read_file("/proc/stat");
-	struct mark times __free(mark) = {};
+	struct mark offline __free(mark) = {};
 	char *rest = text;
 
 	/* The first line is the sum of the others. */
 	for (strsep(&rest, "\n"); rest;) {
-		__u64 user, nice, system, idle, iowait, irq, softirq;
+		__u64 user, nice, system, irq, softirq;
 		unsigned int cpu;
 
-		if (sscanf(strsep(&rest, "\n"), "cpu%u %llu %llu %llu %llu %llu %llu %llu", &cpu,
-			   &user, &nice, &system, &idle, &iowait, &irq, &softirq) != 8)
+		if (sscanf(strsep(&rest, "\n"), "cpu%u %llu %llu %llu %*u %*u %llu %llu", &cpu,
+			   &user, &nice, &system, &irq, &softirq) != 6)
 			break;
-		add_time(&times, COUNTER_IDLE_TIME, package_of(cpu), idle + iowait);
-		add_time(&times, COUNTER_TIME, package_of(cpu),
-			 user + nice + system + idle + iowait + irq + softirq);
+		mark_add(mark, (struct counter){
+			.kind = COUNTER_BUSY_TIME, .package = package_of(cpu), .id = cpu,
+			.at.value = user + nice + system + irq + softirq,
+		});
 	}
-	for (size_t i = 0; i < times.nr_counters; i++)
-		mark_add(mark, times.counters[i]);
+	/* A CPU that has gone offline is not listed, and is as idle as can be. */
+	mark_sort(mark);
+	for (size_t i = 0; !strcmp(before->boot, mark->boot) && i < before->nr_counters; i++) {
+		const struct counter *old = &before->counters[i];
+
+		if (old->kind == COUNTER_BUSY_TIME &&
+		    !mark_find(mark, old->kind, old->package, old->id))
+			mark_add(&offline, *old);
+	}
+	mark_merge(mark, &offline);
 }
 
 struct survey {
@@ -62,7 +63,7 @@ struct survey {
 	const char *mount;
 	struct dirent **caches;
 	int nr_caches;
-	struct mark found;
+	struct mark found, lenders;
 };
 
 static int is_cache(const struct dirent *entry)
@@ -85,21 +86,25 @@ static bool read_bytes(const struct survey *survey, const struct aet_group *grou
 	return survey->nr_caches > 0;
 }
 
-/* Each read interrupts a CPU, so a group that has not run is spared it. */
-static const struct counter *if_unchanged(const struct survey *survey,
-					  const struct aet_group *group)
+static struct counter core_of(const struct survey *survey, const struct aet_group *group)
 {
-	int event = aet_snapshot_find_event(survey->snapshot, AET_ENERGY_EVENT);
+	struct counter core = { .kind = COUNTER_GROUP_CORE, .id = group->id };
 
-	for (size_t p = 0; survey->before && p < survey->snapshot->nr_packages; p++) {
-		int package = survey->snapshot->packages[p];
-		const struct counter *core =
-			mark_find(survey->before, COUNTER_CORE, package, group->id);
+	for (size_t p = 0; p < survey->snapshot->nr_packages; p++)
+		core.at.value += aet_group_count(group, survey->snapshot->packages[p],
+						 survey->accounts->event).value;
+	return core;
+}
 
-		if (!core || core->at.value != aet_group_count(group, package, event).value)
-			return NULL;
-	}
-	return survey->before ? mark_find(survey->before, COUNTER_TRAFFIC, 0, group->id) : NULL;
+/* Each read interrupts a CPU, so a group that has not run is spared it. */
+static const struct counter *if_unchanged(const struct survey *survey, struct counter core)
+{
+	const struct counter *old =
+		survey->before ? mark_find(survey->before, core.kind, 0, core.id) : NULL;
+
+	if (!old || old->at.value != core.at.value)
+		return NULL;
+	return mark_find(survey->before, COUNTER_TRAFFIC, 0, core.id);
 }
 
 static bool subtract_children(const struct survey *survey, __u64 id, __u64 *bytes)
@@ -119,30 +124,58 @@ static bool subtract_children(const struct survey *survey, __u64 id, __u64 *byte
 	return true;
 }
 
-static void read_groups(struct survey *survey, enum aet_group_kind kind, bool without_root,
-			struct mark *into)
+static void read_groups(struct survey *survey, enum aet_group_kind kind, bool without_root)
 {
+	struct mark found __free(mark) = {};
 	const struct aet_group *group;
 
 	for (size_t i = 0; (group = aet_snapshot_group(survey->snapshot, i)); i++) {
-		struct counter traffic = { .kind = COUNTER_TRAFFIC, .id = group->id };
+		struct counter traffic = { .kind = COUNTER_TRAFFIC, .id = group->id }, core;
 		const struct counter *same;
 
-		/* A lender's traffic lacks its borrowers', so it has to be estimated. */
-		if (!group->exists || group->kind != kind || survey->accounts->all[i].lends ||
-		    (without_root && group->id == AET_ROOT_ID))
+		if (!group->exists || group->kind != kind ||
+		    (without_root && group->id == AET_ROOT_ID) ||
+		    mark_find(&survey->lenders, COUNTER_TRAFFIC, 0, group->id))
 			continue;
-		same = if_unchanged(survey, group);
+		core = core_of(survey, group);
+		mark_add(&found, core);
+		same = if_unchanged(survey, core);
 		if (same)
-			mark_add(into, *same);
+			mark_add(&found, *same);
 		else if (read_bytes(survey, group, &traffic.at.value) &&
 			 (kind == AET_GROUP_MONITOR ||
 			  subtract_children(survey, group->id, &traffic.at.value)))
-			mark_add(into, traffic);
+			mark_add(&found, traffic);
 	}
+	mark_merge(&survey->found, &found);
 }
 
-void activity_read_traffic(const struct aet *aet, const struct accounts *accounts,
+/* A lender's traffic lacks its borrowers', so it has to be estimated. */
+static void find_lenders(struct survey *survey)
+{
+	for (size_t i = 0; i < survey->accounts->count; i++) {
+		const struct account *account = &survey->accounts->all[i];
+
+		if (account->lends && account->group)
+			mark_add(&survey->lenders, (struct counter){
+				.kind = COUNTER_TRAFFIC, .id = account->group->id
+			});
+	}
+	mark_sort(&survey->lenders);
+}
+
+static bool traffic_is_wrong(const struct survey *survey)
+{
+	static enum snc snc;
+	static bool known;
+
+	if (!known || !survey->before)
+		snc = snc_detect(CPUS_DIR, survey->mount);
+	known = true;
+	return snc == SNC_UNKNOWN;
+}
+
+bool activity_read_traffic(const struct aet *aet, const struct accounts *accounts,
 			   const struct mark *before, struct mark *mark)
 {
 	const struct aet_snapshot *snapshot = accounts->snapshot;
@@ -153,13 +186,17 @@ void activity_read_traffic(const struct aet *aet, const struct accounts *account
 	char *dir __free(malloc) = xasprintf("%s/mon_data", survey.mount);
 
 	survey.before = strcmp(before->epoch, snapshot->epoch) ? NULL : before;
+	if (traffic_is_wrong(&survey))
+		return false;
 	survey.nr_caches = scandir(dir, &survey.caches, is_cache, NULL);
-	read_groups(&survey, AET_GROUP_MONITOR, false, &survey.found);
-	read_groups(&survey, AET_GROUP_CONTROL, mark->following, mark);
-	for (size_t i = 0; i < survey.found.nr_counters; i++)
-		mark_add(mark, survey.found.counters[i]);
+	find_lenders(&survey);
+	read_groups(&survey, AET_GROUP_MONITOR, false);
+	read_groups(&survey, AET_GROUP_CONTROL, mark->following);
+	mark_merge(mark, &survey.found);
 	while (survey.nr_caches > 0)
 		free(survey.caches[--survey.nr_caches]);
 	free(survey.caches);
 	free_mark(&survey.found);
+	free_mark(&survey.lenders);
+	return true;
 }

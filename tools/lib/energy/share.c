@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
-#include <sys/param.h>
+#include <unistd.h>
 
 #include "share.h"
 
@@ -20,65 +20,58 @@ bool apportion(__u64 total, const __u64 *weights, __u64 *parts, size_t count)
 	return all;
 }
 
-static __u64 ticks(const struct mark *before, const struct mark *after, enum counter_kind kind,
-		   int package)
+__u64 share_of_idle(const struct mark *before, const struct mark *after, int package, __u64 energy)
 {
-	__u64 sum = 0;
+	__u64 tick = NSEC_PER_SEC / sysconf(_SC_CLK_TCK);
+	__uint128_t busy = 0, time = 0;
 
 	for (size_t i = 0; i < after->nr_counters; i++) {
 		const struct counter *end = &after->counters[i], *start;
 
-		if (end->kind != kind || (package != EVERY_PACKAGE && package != end->package))
+		if (!counter_is(end, COUNTER_BUSY_TIME, package))
 			continue;
-		start = mark_find(before, kind, end->package, 0);
-		/* It falls when a CPU goes offline. */
+		time += after->uptime - before->uptime;
+		start = mark_find(before, end->kind, end->package, end->id);
 		if (start && end->at.value > start->at.value)
-			sum += end->at.value - start->at.value;
+			busy += (end->at.value - start->at.value) * tick;
 	}
-	return sum;
+	return time ? energy * (time - MIN(busy, time)) / time : 0;
 }
 
-/* Returns the idle share: by the CPUs' idle time, or all of it if no group has a weight. */
-static __u64 share(const struct mark *before, const struct mark *after, int package, __u64 energy,
-		   __u64 *weights, size_t count)
+static bool is_idle(const struct step *step, const struct step_row *row)
 {
-	__u64 time = ticks(before, after, COUNTER_TIME, package);
-	__u64 idle_time = MIN(ticks(before, after, COUNTER_IDLE_TIME, package), time);
-	__u64 idle = time ? (__uint128_t)energy * idle_time / time : 0;
-
-	return apportion(energy - idle, weights, weights, count) ? idle : energy;
+	return row->account->id == AET_ROOT_ID && step->followed;
 }
 
-static bool is_idle(const struct step_row *row, const struct mark *before, const struct mark *after)
-{
-	return row->account->id == AET_ROOT_ID && before->following && after->following;
-}
-
-void share_package(struct step *step, const struct mark *before, const struct mark *after,
-		   size_t index, __u64 rest)
+bool share_package(struct step *step, size_t index, __u64 energy)
 {
 	__u64 *parts __free(malloc) = xcalloc(step->accounts->count, sizeof(*parts));
-	int package = step->accounts->snapshot->packages[index];
 	size_t count = step->accounts->count;
 
 	for (size_t i = 0; i < count; i++) {
-		if (!is_idle(&step->rows[i], before, after))
+		if (!is_idle(step, &step->rows[i]))
 			parts[i] = step->rows[i].cores[index].value;
 	}
-	step->idle.package += share(before, after, package, rest, parts, count);
+	if (!apportion(energy, parts, parts, count))
+		return false;
 	for (size_t i = 0; i < count; i++)
 		step->rows[i].energy.package += parts[i];
+	return true;
 }
 
-/* NAN if it is not known, as for a group that has been removed. */
+/* NAN if it is not known, as for one that has had no group to itself throughout. */
 static double traffic_of(const struct step *step, const struct account *account,
 			 const struct mark *before, const struct mark *after)
 {
-	const struct counter *start = mark_find(before, COUNTER_TRAFFIC, 0, account->id);
-	const struct counter *end = mark_find(after, COUNTER_TRAFFIC, 0, account->id);
 	int package = step->accounts->snapshot->packages[0];
-	bool is_new = !mark_find(before, COUNTER_CORE, package, account->id);
+	const struct counter *start, *end;
+	bool is_new;
 
+	if (!account->group || account->group_since > before->uptime)
+		return NAN;
+	start = mark_find(before, COUNTER_TRAFFIC, 0, account->group->id);
+	end = mark_find(after, COUNTER_TRAFFIC, 0, account->group->id);
+	is_new = !account->group_since && !mark_find(before, COUNTER_CORE, package, account->id);
 	if (!end || (!start && !is_new) || (start && end->at.value < start->at.value))
 		return NAN;
 	return end->at.value - (start ? start->at.value : 0);
@@ -87,6 +80,7 @@ static double traffic_of(const struct step *step, const struct account *account,
 void share_dram(struct step *step, const struct mark *before, const struct mark *after,
 		__u64 energy)
 {
+	__u64 idle = share_of_idle(before, after, EVERY_PACKAGE, energy);
 	size_t count = step->accounts->count;
 	double bytes = 0, core = 0;
 
@@ -96,7 +90,7 @@ void share_dram(struct step *step, const struct mark *before, const struct mark 
 	for (size_t i = 0; i < count; i++) {
 		const struct step_row *row = &step->rows[i];
 
-		if (!row->energy.core || is_idle(row, before, after))
+		if (!row->energy.core || is_idle(step, row))
 			continue;
 		parts[i] = row->energy.core;
 		traffic[i] = traffic_of(step, row->account, before, after);
@@ -106,7 +100,7 @@ void share_dram(struct step *step, const struct mark *before, const struct mark 
 	/* Unknown traffic is taken to be as much for each joule as the others' is. */
 	for (size_t i = 0; bytes && i < count; i++)
 		parts[i] = fmin(isnan(traffic[i]) ? parts[i] * bytes / core : traffic[i], 0x1p56);
-	step->idle.dram += share(before, after, EVERY_PACKAGE, energy, parts, count);
+	step->idle.dram += apportion(energy - idle, parts, parts, count) ? idle : energy;
 	for (size_t i = 0; i < count; i++)
 		step->rows[i].energy.dram = parts[i];
 }

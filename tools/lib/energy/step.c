@@ -12,6 +12,9 @@
 #define MAX_WATTS		2000
 #define MAX_PLATFORM_WATTS	5000
 
+#define FAILED_FLAGS \
+	(AET_HELD | AET_RESTARTED | AET_DATA_LOSS | AET_UNMEASURED | AET_UNAVAILABLE | AET_STALE)
+
 struct stepper {
 	struct step *step;
 	const struct mark *before, *after;
@@ -41,6 +44,29 @@ static __u64 folded(const struct stepper *stepper, int package)
 	return sum;
 }
 
+static void gain(struct stepper *stepper, enum counter_kind kind, int package, __u64 id,
+		 __u64 value)
+{
+	const struct counter counter = { kind, package, id, { .value = value }, 0 };
+
+	if (value)
+		mark_add(&stepper->gained, counter);
+}
+
+/* The part of what it has @counted in this step that was dealt out of a pool. */
+static __u64 step_estimated(struct stepper *stepper, const struct account *account, int package,
+			    __u64 counted)
+{
+	const struct accounts *accounts = stepper->step->accounts;
+	__u64 end = account_estimated(accounts, account, package);
+	const struct counter *old = end && stepper->step->continues ?
+		mark_find(stepper->before, COUNTER_ESTIMATED, package, account->id) : NULL;
+	__u64 start = old ? MIN(old->at.value, end) : 0;
+
+	gain(stepper, COUNTER_ESTIMATED, package, account->id, end);
+	return MIN(to_microjoules(accounts, end) - to_microjoules(accounts, start), counted);
+}
+
 static struct aet_count step_core(struct stepper *stepper, struct step_row *row, int package)
 {
 	const struct accounts *accounts = stepper->step->accounts;
@@ -52,12 +78,13 @@ static struct aet_count step_core(struct stepper *stepper, struct step_row *row,
 
 	if (old)
 		core.at = old->at;
-	else if (!stepper->from_zero)
+	else if (!stepper->from_zero && !(account->followed && stepper->step->continues))
 		core.at.value = count.value;
 	if (account->id == AET_REMOVED_ID)
 		core.at.value += folded(stepper, package);
 	/* There a control group's own count is a difference of two readings, and wavers. */
-	if (!accounts->snapshot->totals && account->group->kind == AET_GROUP_CONTROL)
+	if (!accounts->snapshot->totals && !account->followed && account->group &&
+	    account->group->kind == AET_GROUP_CONTROL)
 		count.value = MAX(count.value, core.at.value);
 	step = aet_count_step(&core.at, count);
 	row->flags |= count.flags;
@@ -65,17 +92,14 @@ static struct aet_count step_core(struct stepper *stepper, struct step_row *row,
 	/* From the positions, so that no rounding is lost from step to step. */
 	step.value = to_microjoules(accounts, core.at.value) -
 		     to_microjoules(accounts, core.at.value - step.value);
+	row->energy.core += step.value;
+	row->energy.core_estimated += step_estimated(stepper, account, package, step.value);
+	row->flags |= row->energy.core_estimated ? AET_ESTIMATED : 0;
+	/* Linux's own driver has no number for a group that has yet to run on the package. */
+	if (step.flags & FAILED_FLAGS && (account->exists || step.value) &&
+	    (accounts->snapshot->totals || core.at.value > step.value))
+		stepper->step->has_cores = false;
 	return step;
-}
-
-static size_t count_zones(const struct mark *mark, enum counter_kind kind, int package)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < mark->nr_counters; i++)
-		count += mark->counters[i].kind == kind &&
-			 (package == EVERY_PACKAGE || package == mark->counters[i].package);
-	return count;
 }
 
 /* The sum of such zones. False unless both marks have the same, and no wrap is in doubt. */
@@ -92,41 +116,82 @@ static bool step_zones(const struct stepper *stepper, enum counter_kind kind, in
 		bool wrapped;
 		__u64 used;
 
-		if (end->kind != kind || (package != EVERY_PACKAGE && package != end->package))
+		if (!counter_is(end, kind, package))
 			continue;
 		start = mark_find(stepper->before, kind, end->package, end->id);
 		if (!start || most > end->range)
 			return false;
 		wrapped = end->at.value < start->at.value;
 		used = end->at.value - start->at.value + (wrapped ? end->range : 0);
-		if (wrapped && used > most)
+		if (used > most)
 			return false;
 		*sum += used;
 		count++;
 	}
-	return count && count == count_zones(stepper->before, kind, package);
+	return count && count == mark_count(stepper->before, kind, package);
+}
+
+/* Whether the package's core counts are standing still, to catch up later. */
+static bool cores_are_away(const struct accounts *accounts, int package)
+{
+	const struct account *root = accounts_find(accounts, AET_ROOT_ID);
+
+	return root && account_count(accounts, root, package).flags &
+		       (AET_HELD | AET_UNAVAILABLE | AET_STALE);
+}
+
+/*
+ * Share out what the package's @zone has counted beyond its @cores. That cannot be told while
+ * they are away, so the workloads' part is kept until they are back. The idle row gets its part
+ * at once, which is then too much by some of the cores' energy: a debt that later steps pay.
+ */
+static void share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 cores)
+{
+	const struct mark *before = stepper->before;
+	struct step *step = stepper->step;
+	int package = step->accounts->snapshot->packages[index];
+	__u64 idle = share_of_idle(before, stepper->after, package, zone);
+	__u64 kept = mark_value(before, COUNTER_KEPT, package) + zone - idle;
+	__u64 given = mark_value(before, COUNTER_GIVEN, package);
+	__u64 owed = mark_value(before, COUNTER_DEBT, package) + cores;
+	__u64 all = kept + given + idle, busy = 0;
+
+	if (cores_are_away(step->accounts, package)) {
+		step->idle.package += idle;
+		gain(stepper, COUNTER_KEPT, package, 0, kept);
+		gain(stepper, COUNTER_GIVEN, package, 0, given + idle);
+		gain(stepper, COUNTER_DEBT, package, 0, owed);
+		return;
+	}
+	if (all > owed)
+		busy = (__uint128_t)(all - owed) * kept / all;
+	if (share_package(step, index, busy))
+		owed += busy;
+	if (kept + idle >= owed)
+		step->idle.package += kept + idle - owed;
+	else
+		gain(stepper, COUNTER_DEBT, package, 0, owed - kept - idle);
 }
 
 static void step_package(struct stepper *stepper, size_t index)
 {
 	struct step *step = stepper->step;
 	int package = step->accounts->snapshot->packages[index];
-	const struct counter *debt = mark_find(stepper->before, COUNTER_DEBT, package, 0);
-	__u64 owed = debt ? debt->at.value : 0, zone;
+	__u64 waiting = to_microjoules(step->accounts, accounts_waiting(step->accounts, package));
+	__u64 cores = waiting, zone;
 
 	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
 		row->cores[index] = step_core(stepper, row, package);
-		row->energy.core += row->cores[index].value;
-		owed += row->cores[index].value;
+		cores += row->cores[index].value;
 	}
-	if (!step_zones(stepper, COUNTER_PACKAGE, package, &zone))
+	gain(stepper, COUNTER_WAITING, package, 0, waiting);
+	/* What waited in pools was taken off the zone when they counted it. */
+	cores -= MIN(cores, mark_value(stepper->before, COUNTER_WAITING, package));
+	/* A zone that stands still under cores at work is stuck. */
+	if (step_zones(stepper, COUNTER_PACKAGE, package, &zone) && (zone || cores < MICRO / 10))
+		share_zone(stepper, index, zone, cores);
+	else
 		step->has_packages = false;
-	else if (zone >= owed)
-		share_package(step, stepper->before, stepper->after, index, zone - owed);
-	else	/* Core counts have caught up, and the zone had that energy earlier. */
-		mark_add(&stepper->gained, (struct counter){
-			.kind = COUNTER_DEBT, .package = package, .at.value = owed - zone
-		});
 }
 
 static void step_meters(const struct stepper *stepper)
@@ -155,6 +220,8 @@ static void find_start(struct stepper *stepper)
 	bool same_boot = !strcmp(before->boot, after->boot);
 
 	step->continues = same_boot && !strcmp(before->epoch, after->epoch);
+	step->followed = step->continues && before->following && after->following &&
+			 step->accounts->following_since <= before->uptime;
 	stepper->from_zero = step->accounts->snapshot->totals && root &&
 			     (step->continues || !same_boot || root->created > before->realtime);
 	if (step->continues)
@@ -184,15 +251,13 @@ struct step step_between(const struct mark *before, struct mark *after,
 	find_start(&stepper);
 	if (accounts->event < 0 || !snapshot->nr_packages)
 		return step;
-	step.has_zones = count_zones(after, COUNTER_PACKAGE, EVERY_PACKAGE);
+	step.has_cores = true;
 	step.has_packages = true;
 	for (size_t p = 0; p < snapshot->nr_packages; p++)
 		step_package(&stepper, p);
 	step_meters(&stepper);
-	for (size_t i = 0; i < stepper.gained.nr_counters; i++)
-		mark_add(after, stepper.gained.counters[i]);
+	mark_merge(after, &stepper.gained);
 	free_mark(&stepper.gained);
-	mark_sort(after);
 	return step;
 }
 
@@ -204,17 +269,19 @@ struct step step_take(const struct aet *aet, struct mark *mark, const struct acc
 		.uptime = clock_ns(CLOCK_BOOTTIME), .realtime = clock_ns(CLOCK_REALTIME),
 		.following = accounts->following,
 	};
+	bool traffic_is_wrong = false;
 	struct step step;
 
 	snprintf(after.boot, sizeof(after.boot), "%s", boot ?: "unknown");
 	snprintf(after.epoch, sizeof(after.epoch), "%s", accounts->snapshot->epoch);
 	if (shares)
 		zones_read(&after);
-	if (count_zones(&after, COUNTER_PACKAGE, EVERY_PACKAGE))
-		activity_read_time(&after);
-	if (count_zones(&after, COUNTER_DRAM, EVERY_PACKAGE))
-		activity_read_traffic(aet, accounts, mark, &after);
+	if (mark_count(&after, COUNTER_PACKAGE, EVERY_PACKAGE))
+		activity_read_time(mark, &after);
+	if (mark_count(&after, COUNTER_DRAM, EVERY_PACKAGE))
+		traffic_is_wrong = !activity_read_traffic(aet, accounts, mark, &after);
 	step = step_between(mark, &after, accounts);
+	step.traffic_is_wrong = traffic_is_wrong;
 	free_mark(mark);
 	*mark = after;
 	return step;

@@ -25,9 +25,11 @@ struct step {
 	__u64 platform, wall;
 	__u64 ns;
 	bool continues;			/* it starts where the last ended, and not at a mount */
-	bool has_zones;			/* some package has one now */
+	bool followed;			/* throughout, so the root group is the idle task's */
+	bool has_cores;			/* no count has failed, or lost anything */
 	bool has_packages;		/* every package's zone has counted this step */
 	bool has_dram, has_platform, has_wall;
+	bool traffic_is_wrong;		/* so DRAM goes by core energy */
 };
 
 /* @after has all but the groups' core counts and the debts, and gains those. */

@@ -12,6 +12,8 @@
 
 #define ZONES	"/sys/class/powercap/intel-rapl:*"
 #define METERS	"/sys/class/hwmon/hwmon*"
+/* No server draws this. Some kernels pass on firmware's "unknown" as megawatts or more. */
+#define MAX_MICROWATTS 100000000000ULL
 
 static bool read_number(const char *dir, const char *file, __u64 *value)
 {
@@ -55,18 +57,23 @@ static bool identify_zone(char *dir, struct counter *counter)
 }
 
 /* Older kernels keep an ACPI meter's files on its device. */
-static bool read_meter(const char *dir, __u64 *microwatts)
+static void read_meter(const char *dir, struct mark *mark)
 {
 	char *device __free(malloc) = xasprintf("%s/device", dir);
+	struct counter wall = { .kind = COUNTER_WALL };
 
 	if (has_name(device, "power_meter"))
-		return read_number(device, "power1_average", microwatts);
-	return has_name(dir, "power_meter") && read_number(dir, "power1_average", microwatts);
+		dir = device;
+	else if (!has_name(dir, "power_meter"))
+		return;
+	mark->has_meter = true;
+	if (read_number(dir, "power1_average", &wall.at.value) && wall.at.value &&
+	    wall.at.value < MAX_MICROWATTS)
+		mark_add(mark, wall);
 }
 
 void zones_read(struct mark *mark)
 {
-	struct counter wall = { .kind = COUNTER_WALL };
 	glob_t zones = {}, meters = {};
 
 	glob(ZONES, 0, NULL, &zones);
@@ -81,10 +88,8 @@ void zones_read(struct mark *mark)
 	}
 	globfree(&zones);
 	glob(METERS, 0, NULL, &meters);
-	for (size_t i = 0; i < meters.gl_pathc && !wall.at.value; i++) {
-		if (read_meter(meters.gl_pathv[i], &wall.at.value) && wall.at.value)
-			mark_add(mark, wall);
-	}
+	for (size_t i = 0; i < meters.gl_pathc && !mark_count(mark, COUNTER_WALL, 0); i++)
+		read_meter(meters.gl_pathv[i], mark);
 	globfree(&meters);
 }
 

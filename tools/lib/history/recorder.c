@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* To connect to the recorder's socket is to ask for a sample, and one byte is its answer. */
 #include <errno.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "history.h"
+#include "recorder.h"
 
 #define PATIENCE_SECONDS	5
 #define BACKLOG			128

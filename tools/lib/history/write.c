@@ -1,187 +1,220 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
-#include <sys/param.h>
-
+#include "coverage.h"
+#include "roster.h"
+#include "scan.h"
+#include "series.h"
 #include "sql.h"
+#include "write.h"
 
-/* Gaps of one cause that are closer than this are one. */
-#define JOIN_SECONDS 2
+#define MINUTES_KEPT	(2 * DAY)
+#define ROLL_UP_AT_ONCE	16
+/* For so long after its end, a quarter hour's workloads can still gain their names. */
+#define GRACE		(5 * MINUTE)
 
-const struct gap_words gap_words[NR_GAP_CAUSES] = {
-	[GAP_OFF] = { "off", "nothing was counted: the machine was off, or not recording" },
-	[GAP_CRASH] = { "crash", "nothing was counted: the machine stopped without warning" },
-	[GAP_UNMOUNTED] = { "unmounted", "nothing was counted: the counters were unmounted" },
-	[GAP_UNSAMPLED] = { "unsampled", "the recorder was not running, so use is spread evenly" },
-	[GAP_CLOCK] = { "clock", "the clock was set across this time; no energy is lost" },
-	[GAP_NO_RAPL] = { "no-rapl",
-			  "core energy only: Linux showed no RAPL zones (intel_rapl_tpmi)" },
-	[GAP_RAPL_UNREAD] = { "rapl-unread",
-			      "a package has core energy only: RAPL was not read in time" },
-};
-
-/* A time whose energy is dealt evenly to the rows that it touches. */
+/* In nanoseconds. */
 struct span {
-	__u64 start, end, at;	/* in nanoseconds */
-	__u64 before;		/* where the present row's part starts; @at is its end */
-	__s64 row;
-	struct day day;
+	__u64 start, end;
 };
 
-static bool next_row(struct history *history, struct span *span)
-{
-	__s64 time = span->at / NSEC_PER_SEC, end;
+/* A workload's number, and the one that it had before more was known of it. */
+struct late_name {
+	__s64 former, number, born;
+};
 
-	if (span->at == span->end || history->error)
-		return false;
-	if (time < span->day.start || time >= span->day.end)
-		span->day = history_day(history, time, span->end / NSEC_PER_SEC);
-	day_find_row(span->day, time, &span->row, &end);
-	span->before = span->at;
-	span->at = MIN(end * NSEC_PER_SEC, span->end);
-	return true;
+static __s64 seconds(__u64 ns)
+{
+	return ns / NSEC_PER_SEC;
 }
 
-static struct span span_of(__u64 start, __u64 end, struct day day)
+static __s64 quarter_of(__s64 time)
 {
-	start = MIN(start, end - 1);
-	return (struct span){ .start = start, .end = end, .at = start, .day = day };
+	return time - time % QUARTER_HOUR;
 }
 
-static __u64 part(const struct span *span, __uint128_t total)
+void write_row(struct history *history, struct history_row *row)
 {
-	return total * (span->at - span->start) / (span->end - span->start) -
-	       total * (span->before - span->start) / (span->end - span->start);
+	void *data __free(malloc) = NULL;
+	size_t size;
+
+	row_settle(row);
+	data = row_pack(row, &size);
+	sql_run(history, "REPLACE INTO period VALUES (?, ?, ?, ?, ?, ?, ?)", NUMBER(row->start),
+		NUMBER(row->end - row->start), NUMBER(history->revision), NUMBER(row->cpus),
+		NUMBER(row->meters.platform), NUMBER(row->meters.wall), BLOB(data, size));
 }
 
-static __s64 find_workload(struct history *history, const struct workload *workload)
+/* All the stored rows of that time, as one. */
+static struct history_row sum_rows(struct history *history, __s64 start, __s64 end)
 {
-	return sql_run(history, "SELECT id FROM workload\n"
-				"WHERE name = ? AND kind = ? AND user = ? AND namespace = ?",
-		       ATTR(workload, NAME), ATTR(workload, KIND), ATTR(workload, USER),
-		       ATTR(workload, NAMESPACE));
-}
+	struct history_scan scan __free(history_scan) = history_scan(history, start, end);
+	struct history_row sum = { .start = start, .end = end };
+	const struct history_row *row;
 
-static __s64 get_workload(struct history *history, const struct workload *workload,
-			  struct day day)
-{
-	__s64 id = find_workload(history, workload);
-
-	if (id)
-		return id;
-	sql_run(history, "INSERT INTO workload VALUES (NULL, ?, ?, ?, ?, ?5, ?5)",
-		ATTR(workload, KIND), ATTR(workload, NAME), ATTR(workload, USER),
-		ATTR(workload, NAMESPACE), NUMBER(day.start));
-	return find_workload(history, workload);
-}
-
-static void note_day(struct history *history, __s64 workload, struct day day)
-{
-	sql_run(history, "UPDATE workload SET first_day = min(first_day, ?1),\n"
-			 "last_day = max(last_day, ?1)\n"
-			 "WHERE id = ?2 AND ?1 NOT BETWEEN first_day AND last_day",
-		NUMBER(day.start), NUMBER(workload));
-}
-
-/* What it has used under its id goes to its name. */
-static void fill_in_name(struct history *history, const struct use *use, __s64 workload)
-{
-	__s64 former = find_workload(history, &use->former), since = use->born - use->born % MINUTE;
-
-	if (!former || former == workload)
-		return;
-	sql_run(history, "INSERT INTO usage SELECT start, ?, core, package, dram, flags\n"
-			 "FROM usage WHERE start >= ? AND workload = ?" OR_ADD_USAGE,
-		NUMBER(workload), NUMBER(since), NUMBER(former));
-	sql_run(history, "DELETE FROM usage WHERE start >= ? AND workload = ?", NUMBER(since),
-		NUMBER(former));
-	note_day(history, workload, history_day(history, since, since));
-	series_rename(history, use, former, workload);
-}
-
-static void add_use(struct history *history, const struct use *use, struct day today)
-{
-	struct span span = span_of(use->start, use->end, today);
-	__s64 workload = get_workload(history, &use->workload, today);
-
-	if (use->former.values[ATTR_KIND])
-		fill_in_name(history, use, workload);
-	while (next_row(history, &span)) {
-		struct energy energy = {
-			part(&span, use->energy.core), part(&span, use->energy.package),
-			part(&span, use->energy.dram),
-		};
-
-		if (!energy_total(energy) && !use->flags)
-			continue;
-		note_day(history, workload, span.day);
-		sql_run(history, "INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?)" OR_ADD_USAGE,
-			NUMBER(span.row), NUMBER(workload), NUMBER(energy.core),
-			NUMBER(energy.package), NUMBER(energy.dram), NUMBER(use->flags));
+	while ((row = history_next_row(&scan))) {
+		sum.cpus = MAX(sum.cpus, row->cpus);
+		sum.meters.platform += row->meters.platform;
+		sum.meters.wall += row->meters.wall;
+		for (size_t i = 0; i < row->nr_usages; i++)
+			row_add(&sum, row->usages[i]);
 	}
-	series_add(history, use, workload);
+	return sum;
 }
 
-static void add_gap(struct history *history, const struct gap *gap)
+/* A new one is a minute, unless it would be summed up at once. */
+static struct history_row row_for(struct history *history, __s64 time, __s64 now)
 {
-	const char *cause = gap_words[gap->cause].name;
+	__s64 start, end, quarter = quarter_of(time);
 
-	sql_run(history, "UPDATE gap SET end = max(end, ?1) WHERE cause = ?2\n"
-			 "AND end BETWEEN ?3 - ?4 AND ?3 + ?4",
-		NUMBER(gap->end), TEXT(cause), NUMBER(gap->start), NUMBER(JOIN_SECONDS));
-	if (!sql_run(history, "SELECT changes()", NUMBER(0)))
-		sql_run(history, "INSERT INTO gap VALUES (?, ?, ?)", TEXT(cause),
-			NUMBER(gap->start), NUMBER(gap->end));
+	if (scan_find_row(history, time, &start, &end))
+		return sum_rows(history, start, end);
+	if (quarter + QUARTER_HOUR < now - MINUTES_KEPT &&
+	    !sql_run(history, "SELECT 1 FROM period WHERE start >= ? AND start < ? LIMIT 1",
+		     NUMBER(quarter), NUMBER(quarter + QUARTER_HOUR)))
+		return (struct history_row){ .start = quarter, .end = quarter + QUARTER_HOUR };
+	start = time - time % MINUTE;
+	return (struct history_row){ .start = start, .end = start + MINUTE };
+}
+
+/* No span is empty, so that all of it is in some row. */
+static struct span span_of(__u64 start, __u64 end)
+{
+	return (struct span){ MIN(start, end - 1), end };
+}
+
+static __u64 part_before(struct span span, __s64 time, __uint128_t total)
+{
+	__u64 ns = MIN(MAX(time * NSEC_PER_SEC, span.start), span.end);
+
+	return total * (ns - span.start) / (span.end - span.start);
+}
+
+/* Rounding the running sum loses nothing. */
+static __u64 part(struct span span, const struct history_row *row, __u64 total)
+{
+	return part_before(span, row->end, total) - part_before(span, row->start, total);
+}
+
+static void add_use(struct history_row *row, const struct use *use, __s64 number)
+{
+	struct span span = span_of(use->start, use->end);
+	const struct energy *all = &use->energy;
+	struct usage usage = { .workload = number, .flags = use->flags };
+
+	if (seconds(span.start) >= row->end || seconds(span.end - 1) < row->start)
+		return;
+	usage.energy.core_estimated = part(span, row, all->core_estimated);
+	usage.energy.core = part(span, row, all->core - all->core_estimated) +
+			    usage.energy.core_estimated;
+	usage.energy.package = part(span, row, all->package);
+	usage.energy.dram = part(span, row, all->dram);
+	usage.existed_ms = part(span, row, use->existed_ms);
+	row_add(row, usage);
+}
+
+static int compare_formers(const void *left, const void *right)
+{
+	const struct late_name *a = left, *b = right;
+
+	return COMPARE(a->former, b->former);
+}
+
+static void rename_in_rows(struct history *history, struct history_scan *scan,
+			   const struct late_name *names, size_t count)
+{
+	while (history_next_row(scan)) {
+		struct history_row *row = &scan->row;
+		bool changed = false;
+
+		for (struct usage *usage = row->usages; usage < row->usages + row->nr_usages;
+		     usage++) {
+			const struct late_name key = { .former = usage->workload }, *name =
+				bsearch(&key, names, count, sizeof(key), compare_formers);
+
+			if (name && row->end > name->born) {
+				usage->workload = name->number;
+				changed = true;
+			}
+		}
+		if (changed)
+			write_row(history, row);
+	}
+}
+
+/* What a workload used before its name came goes to that name, unless that time is closed. */
+static void fill_in_names(struct history *history, const struct entry *entry)
+{
+	__s64 now = seconds(entry->end), open = quarter_of(now - GRACE);
+
+	struct history_scan scan __free(history_scan) = history_scan(history, open, now + 1);
+	struct late_name *names __free(malloc) = NULL;
+	size_t count = 0;
+
+	for (const struct use *use = entry->uses; use < entry->uses + entry->nr_uses; use++) {
+		__s64 since = MIN(MAX(open, use->born), now);
+
+		if (use->former.values[ATTR_KIND])
+			*(struct late_name *)append(&names, &count, sizeof(*names)) =
+				(struct late_name){
+					roster_enter(history, &use->former, now, now),
+					roster_enter(history, &use->workload, since, now), since
+				};
+	}
+	if (!count)
+		return;
+	qsort(names, count, sizeof(*names), compare_formers);
+	rename_in_rows(history, &scan, names, count);
 }
 
 void history_add(struct history *history, const struct entry *entry)
 {
-	__s64 time = entry->end / NSEC_PER_SEC;
-	struct day today = history_day(history, time, time);
-	struct span span = span_of(entry->start, entry->end, today);
+	__s64 *numbers __free(malloc) = xcalloc(entry->nr_uses + 1, sizeof(*numbers));
+	struct span span = span_of(entry->start, entry->end);
+	__s64 time = seconds(span.start), now = seconds(span.end);
 
-	series_advance(history, entry);
+	fill_in_names(history, entry);
 	for (size_t i = 0; i < entry->nr_uses; i++)
-		add_use(history, &entry->uses[i], today);
-	while ((entry->meters.platform || entry->meters.wall) && next_row(history, &span))
-		sql_run(history, "INSERT INTO meters VALUES (?, ?, ?)" OR_ADD_METERS,
-			NUMBER(span.row), NUMBER(part(&span, entry->meters.platform)),
-			NUMBER(part(&span, entry->meters.wall)));
-	for (size_t i = 0; i < entry->nr_gaps; i++)
-		add_gap(history, &entry->gaps[i]);
-}
+		numbers[i] = roster_enter(history, &entry->uses[i].workload,
+					  seconds(entry->uses[i].start - 1),
+					  seconds(entry->uses[i].end));
+	while (time <= seconds(span.end - 1) && !history->error) {
+		struct history_row row __free(row) = row_for(history, time, now);
 
-void history_store_mark(struct history *history, const struct mark *mark, bool orderly)
-{
-	sql_run(history, "DELETE FROM mark", NUMBER(0));
-	sql_run(history, "DELETE FROM counter", NUMBER(0));
-	sql_run(history, "INSERT INTO mark VALUES (?, ?, ?, ?, ?, ?)", TEXT(mark->boot),
-		TEXT(mark->epoch), NUMBER(mark->uptime), NUMBER(mark->realtime),
-		NUMBER(mark->following), NUMBER(orderly));
-	for (const struct counter *counter = mark->counters;
-	     counter && counter < mark->counters + mark->nr_counters; counter++)
-		sql_run(history, "INSERT INTO counter VALUES (?, ?, ?, ?)", NUMBER(counter->kind),
-			NUMBER(counter->package), NUMBER(counter->id),
-			NUMBER(counter->at.value + counter->at.fallen));
-}
-
-bool history_load_mark(struct history *history, struct mark *mark)
-{
-	sqlite3_stmt *row = sql_start(history, "SELECT * FROM mark", NUMBER(0));
-	bool orderly = true;
-
-	while (sql_next(history, row)) {
-		snprintf(mark->boot, sizeof(mark->boot), "%s", sql_text(row, 0));
-		snprintf(mark->epoch, sizeof(mark->epoch), "%s", sql_text(row, 1));
-		mark->uptime = sql_number(row, 2);
-		mark->realtime = sql_number(row, 3);
-		mark->following = sql_number(row, 4);
-		orderly = sql_number(row, 5);
+		row.cpus = MAX(row.cpus, entry->cpus);
+		row.meters.platform += part(span, &row, entry->meters.platform);
+		row.meters.wall += part(span, &row, entry->meters.wall);
+		for (size_t i = 0; i < entry->nr_uses; i++)
+			add_use(&row, &entry->uses[i], numbers[i]);
+		write_row(history, &row);
+		time = row.end;
 	}
-	for (row = sql_start(history, "SELECT * FROM counter", NUMBER(0)); sql_next(history, row);)
-		mark_add(mark, (struct counter){
-			sql_number(row, 0), sql_number(row, 1), sql_number(row, 2),
-			{ .value = sql_number(row, 3) }, 0
-		});
-	mark_sort(mark);
-	return orderly;
+	coverage_add_recorded(history, seconds(entry->start), now);
+	for (size_t i = 0; i < entry->nr_gaps; i++)
+		coverage_add_gap(history, entry->gaps[i]);
+	series_add(history, entry);
+}
+
+/* A second into the first such minute, or 0 if there is none. */
+static __s64 first_old_minute(struct history *history, __s64 now)
+{
+	return sql_run(history, "SELECT start + 1 FROM period INDEXED BY minutes\n"
+				"WHERE seconds < 900 AND start < ? ORDER BY start LIMIT 1",
+		       NUMBER(quarter_of(now - MINUTES_KEPT)));
+}
+
+bool history_can_roll_up(struct history *history, __s64 now)
+{
+	return first_old_minute(history, now);
+}
+
+void history_roll_up(struct history *history, __s64 now)
+{
+	for (int i = 0; i < ROLL_UP_AT_ONCE && history_can_roll_up(history, now); i++) {
+		__s64 start = quarter_of(first_old_minute(history, now) - 1);
+
+		struct history_row row __free(row) = sum_rows(history, start, start + QUARTER_HOUR);
+
+		sql_run(history, "DELETE FROM period WHERE start >= ? AND start < ?",
+			NUMBER(row.start), NUMBER(row.end));
+		write_row(history, &row);
+	}
 }
