@@ -14,16 +14,19 @@ TENANTS='copied.service linked.service named.service instance@1.service'
 # install_packages old|new [COMMAND]...: COMMAND runs between unpacking and configuring.
 install_packages()
 {
-	local from="/test/$1"
+	local from="/test/$1" modules
 
+	modules=/lib/modules/$(uname -r)
 	shift
+	# Without headers DKMS builds nothing, which saves minutes. tests/system/install has it build.
+	rm -f "$modules/build"
+	install -D -t "$modules/updates" "$from/intel-aet.ko"
+	grep -q intel-aet "$modules/modules.dep" || depmod
 	if [ -d /etc/dkms ]; then
-		let_dkms_copy "$from/intel-aet.ko"
 		dpkg --unpack "$from"/*.deb
 	else
 		dpkg --unpack "$from"/aet_*.deb
 		dpkg-deb --fsys-tarfile "$from"/intel-aet-dkms_*.deb | tar -x --keep-directory-symlink -C /
-		[ -d $SYS ] || insmod "$from/intel-aet.ko"
 	fi
 	"$@"
 	dpkg --configure --pending
@@ -125,6 +128,7 @@ test_the_upgrade_keeps_all_running()
 	expect_active $OURS $TENANTS
 	expect "$(grep ^epoch $SNAPSHOT)" "$epoch" 'the totals'
 	expect "$(systemctl show -P MainPID copied linked named)" "$tenants" "the services' processes"
+	expect "$(dkms status)" "intel-aet/$(aet --version | cut -d ' ' -f 2): added" "DKMS's modules"
 	for unit in aet-follow aet-record aet-export; do
 		expect "$(readlink "/proc/$(systemctl show -P MainPID $unit)/exe")" \
 			/usr/libexec/intel-aet/$unit 'the program that runs'
@@ -198,7 +202,6 @@ test_all_comes_back()
 {
 	# shellcheck disable=SC2086 # one unit a word
 	expect_active $OURS $TENANTS
-	cmp "$(modinfo -n intel_aet)" "/var/lib/dkms/intel-aet/$(aet --version | cut -d ' ' -f 2)"/*/*/module/*
 	eventually is_followed copied.service
 	test_loads
 }
