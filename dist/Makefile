@@ -35,7 +35,7 @@ install-aet:
 	install -D -m 644 -t '$(root)/share/intel-aet' monitoring/*
 	install -t '$(root)/share/intel-aet' slurm-*
 	install -t '$(root)/libexec/intel-aet' retire-drop-in
-	install -D -m 644 -t '$(root)/share/doc/aet' ../Documentation/*.md
+	install -D -m 644 -t '$(root)/share/doc/aet' ../NEWS.md ../Documentation/*.md
 	install -D -m 644 -t '$(root)/share/doc/aet/ABI/testing' ../Documentation/ABI/testing/*
 	install -D -m 644 sysusers.conf '$(root)/lib/sysusers.d/intel-aet.conf'
 	$(call install_units,$(AET_UNITS))
