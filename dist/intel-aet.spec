@@ -26,6 +26,7 @@ BuildRequires:  make
 BuildRequires:  pkgconfig(expat)
 BuildRequires:  pkgconfig(json-c)
 BuildRequires:  pkgconfig(libmicrohttpd)
+BuildRequires:  pkgconfig(libpq)
 BuildRequires:  pkgconfig(ncursesw)
 BuildRequires:  pkgconfig(sqlite3)
 BuildRequires:  pkgconfig(zlib)
