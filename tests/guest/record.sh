@@ -166,7 +166,7 @@ test_a_series_starts_at_zero_and_outlasts_a_remount()
 
 exported()
 {
-	aet export | awk -v label="workload=\"$1\"" '/^aet_workload_core/ && index($0, label) { print $2 }'
+	aet export | awk -v label="workload=\"$1\"" '/^aet_workload_core_energy/ && index($0, label) { print $2 }'
 }
 
 # zone DIRECTORY NAME JOULES

@@ -14,15 +14,19 @@
 
 static const char help[] =
 	"Usage: aet export [OPTION]... [--textfile PATH | --listen [[ADDRESS:]PORT]]\n"
-	"Print every group's own counts, and the machine's health, for Prometheus.\n\n"
+	"Print workloads' energy, groups' counts and the machine's health for Prometheus.\n\n"
 	"  --textfile PATH  replace PATH with them, for node_exporter\n"
 	"  --listen WHERE   serve /metrics (default " DEFAULT_HOST ":" DEFAULT_PORT ")\n"
 	"  --cache MS       serve one reading for this long (default 1000), so that\n"
 	"                   clients cannot watch energy finely\n"
 	"  -e, --event EVENT,...\n"
 	"                   only these events\n"
-	"  --group PATTERN  only groups whose last name matches, or whose path does if the\n"
-	"                   pattern has a slash; it may be repeated\n";
+	"  --group PATTERN  only workloads that match, and groups whose last name does, or\n"
+	"                   whose path does if it has a slash; it may be repeated\n"
+	"  --workload-events EVENT,...\n"
+	"                   also give these events of each workload, while it has an RMID\n"
+	"                   to itself\n"
+	"  --history FILE   take the workloads' energy from this history\n";
 
 /* Only root can give a file away, but anyone can keep its group who is in that. */
 static bool copy_ownership(int fd, const struct stat *old)
@@ -67,28 +71,6 @@ static int write_textfile(const char *path, const struct filter *filter)
 	return err;
 }
 
-static void add_word(const char ***words, size_t *count, const char *word)
-{
-	*(const char **)append(words, count, sizeof(word)) = word;
-}
-
-static void add_events(struct filter *filter, char *list)
-{
-	size_t before = filter->nr_events;
-	char *rest;
-
-	for (char *name = strtok_r(list, ", ", &rest); name; name = strtok_r(NULL, ", ", &rest))
-		add_word(&filter->events, &filter->nr_events, name);
-	if (filter->nr_events == before)
-		die("-e names no event; see 'aet list events'");
-}
-
-static void free_filter(struct filter *filter)
-{
-	free(filter->events);
-	free(filter->groups);
-}
-
 /* getopt takes an optional value only after '=', but people also type a space. */
 static const char *listen_address(int argc, char **argv)
 {
@@ -105,6 +87,8 @@ int command_main(int argc, char **argv)
 		{ "cache", required_argument, NULL, 'c' },
 		{ "event", required_argument, NULL, 'e' },
 		{ "group", required_argument, NULL, 'g' },
+		{ "workload-events", required_argument, NULL, 'w' },
+		{ "history", required_argument, NULL, 'H' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
@@ -120,9 +104,13 @@ int command_main(int argc, char **argv)
 		else if (option == 'l')
 			address = listen_address(argc, argv);
 		else if (option == 'e')
-			add_events(&filter, optarg);
+			filter_add_events(&filter.events, "-e", optarg);
+		else if (option == 'w')
+			filter_add_events(&filter.workload_events, "--workload-events", optarg);
+		else if (option == 'H')
+			filter.history = optarg;
 		else if (option == 'g')
-			add_word(&filter.groups, &filter.nr_groups, optarg);
+			words_add(&filter.patterns, optarg);
 		else
 			cache = optarg;
 	}
@@ -132,7 +120,9 @@ int command_main(int argc, char **argv)
 		die("--textfile and --listen exclude each other; use one");
 	if (cache && !address)
 		die("--cache is only for --listen; add that");
-	filter_check(&filter);
+	if (words_have(&filter.workload_events, AET_ENERGY_EVENT))
+		die("workloads' %s is given anyway; leave it out of --workload-events",
+		    AET_ENERGY_EVENT);
 
 	if (address) {
 		server_run(address, NSEC_PER_MSEC *

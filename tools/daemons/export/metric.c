@@ -1,31 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Prometheus's text format, and its conventions for names and units. */
+/* An event as a counter, with the name and the unit that Prometheus's conventions give it. */
+#include "lib/base/prometheus.h"
 #include "metric.h"
 
 #define MAX_NUMBER 48
-
-char *metric_quote(const char *text, const char *special)
-{
-	char *quoted = xcalloc(2 * strlen(text) + 1, 1), *end = quoted;
-
-	for (;;) {
-		size_t plain = strcspn(text, special);
-
-		end = mempcpy(end, text, plain);
-		text += plain;
-		if (!*text)
-			return quoted;
-		*end++ = '\\';
-		*end++ = *text++;
-	}
-}
-
-void metric_declare(FILE *out, const char *name, const char *type, const char *help)
-{
-	char *quoted __free(malloc) = metric_quote(help, "\\");
-
-	fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, quoted, name, type);
-}
 
 static const char *base_unit(const char *unit, const char **exponent)
 {
@@ -75,13 +53,13 @@ struct metric *metrics_of_events(const struct aet_snapshot *snapshot, const char
 	return metrics;
 }
 
-void metric_declare_event(FILE *out, const struct metric *metric)
+void metric_declare(FILE *out, const struct metric *metric)
 {
 	char description[DESCRIPTION_SIZE];
 
 	aet_event_describe(metric->event->name, description, sizeof(description));
-	metric_declare(out, metric->name, "counter",
-		       *description ? description : "An event that has no description");
+	prometheus_declare(out, metric->name, "counter",
+			   *description ? description : "An event that has no description");
 }
 
 static char *prepend_number(char *start, __u64 value, int least_digits)

@@ -13,14 +13,9 @@ struct metric {
 	__u64 scale;		/* 10 to the power of decimals */
 };
 
-/* A backslash before each of @special, as HELP lines and label values need. To be freed. */
-char *metric_quote(const char *text, const char *special);
-/* The HELP and TYPE lines. */
-void metric_declare(FILE *out, const char *name, const char *type, const char *help);
-
 /* One for each of the snapshot's events, with a name that starts with @prefix. To be freed. */
 struct metric *metrics_of_events(const struct aet_snapshot *snapshot, const char *prefix);
-void metric_declare_event(FILE *out, const struct metric *metric);
+void metric_declare(FILE *out, const struct metric *metric);
 /* @labels has its braces. */
 void metric_write_count(FILE *out, const struct metric *metric, const char *labels, __u64 count);
 

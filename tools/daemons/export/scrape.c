@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One scrape: the groups' series, and the machine's health. */
+/* One scrape: the machine's health, and then the groups' and the workloads' series. */
+#include "events.h"
 #include "groups.h"
-#include "metric.h"
+#include "lib/base/prometheus.h"
 #include "scrape.h"
 #include "workloads.h"
 
 static void write_gauge(FILE *out, const char *name, const char *help, __u64 value)
 {
-	metric_declare(out, name, "gauge", help);
+	prometheus_declare(out, name, "gauge", help);
 	fprintf(out, "%s %llu\n", name, value);
 }
 
@@ -15,8 +16,8 @@ static void write_packages(FILE *out, const struct aet_snapshot *snapshot)
 {
 	const struct aet_group *root = aet_snapshot_find_id(snapshot, AET_ROOT_ID);
 
-	metric_declare(out, "aet_package_available", "gauge",
-		       "Whether the package gives a count of every event");
+	prometheus_declare(out, "aet_package_available", "gauge",
+			   "Whether the package gives a count of every event");
 	for (size_t i = 0; root && i < snapshot->nr_packages; i++) {
 		bool available = true;
 
@@ -29,30 +30,35 @@ static void write_packages(FILE *out, const struct aet_snapshot *snapshot)
 
 static void write_rmids(FILE *out, const struct aet_snapshot *snapshot, const struct aet *aet)
 {
-	unsigned int offered, counted, used = 0;
+	unsigned int offered, counted, used = 0, followed = 0;
 
-	for (size_t i = 0; i < snapshot->nr_groups; i++)
-		used += aet_snapshot_group(snapshot, i)->exists;
+	for (size_t i = 0; i < snapshot->nr_groups; i++) {
+		const struct aet_group *group = aet_snapshot_group(snapshot, i);
+
+		used += group->exists;
+		followed += group->exists && aet_path_is_followed(group->path);
+	}
 	aet_rmids(aet, &offered, &counted);
 	if (counted)
 		write_gauge(out, "aet_rmids", "How many RMIDs resctrl hands out that have counters",
 			    offered < counted ? offered : counted);
 	write_gauge(out, "aet_rmids_used", "How many RMIDs belong to a group", used);
+	write_gauge(out, "aet_rmids_followed", "How many of those aet follow has", followed);
 }
 
 static void write_regions(FILE *out, const struct aet_regions *regions)
 {
 	const struct aet_region *region;
 
-	metric_declare(out, "aet_region_info", "gauge", "A telemetry region and its state");
+	prometheus_declare(out, "aet_region_info", "gauge", "A telemetry region and its state");
 	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
 		fprintf(out, "aet_region_info{region=\"%s\",package=\"%d\",", region->name,
 			region->package);
 		fprintf(out, "kind=\"%s\",guid=\"%s\",state=\"%s\"} 1\n", region->kind,
 			region->guid, region->state);
 	}
-	metric_declare(out, "aet_region_data_losses_total", "counter",
-		       "How often the region's aggregator has lost data");
+	prometheus_declare(out, "aet_region_data_losses_total", "counter",
+			   "How often the region's aggregator has lost data");
 	for (size_t i = 0; (region = aet_regions_get(regions, i)); i++) {
 		if (region->served)
 			fprintf(out, "%s{region=\"%s\",package=\"%d\"} %llu\n",
@@ -95,5 +101,6 @@ int scrape_write(FILE *out, const struct filter *filter)
 	groups_write(out, snapshot, filter);
 	if (filter_has_event(filter, AET_ENERGY_EVENT))
 		workloads_write(out, filter);
+	events_write(out, aet, snapshot, filter);
 	return 0;
 }

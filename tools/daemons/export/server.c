@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /metrics over HTTP. One thread of libmicrohttpd's serves every connection. */
+/* /metrics over HTTP. One loop serves every connection, so the watchdog sees any hang. */
 #include <malloc.h>
 #include <microhttpd.h>
 #include <netdb.h>
@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "cli/error.h"
+#include "cli/daemon.h"
 #include "cli/options.h"
 #include "scrape.h"
 #include "server.h"
@@ -48,7 +48,7 @@ static void scrape(struct server *server)
 	out = open_memstream(&text, &size);
 	if (!out)
 		die("out of memory");
-	server->scraped = clock_ns(CLOCK_MONOTONIC);
+	server->scraped = now();
 	server->status = scrape_write(out, server->filter) ? MHD_HTTP_SERVICE_UNAVAILABLE :
 							     MHD_HTTP_OK;
 	if (server->status != MHD_HTTP_OK) {
@@ -85,7 +85,7 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 		return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED);
 	if (strcmp(url, "/metrics"))
 		return refuse(connection, MHD_HTTP_NOT_FOUND);
-	if (!server->page || clock_ns(CLOCK_MONOTONIC) - server->scraped >= server->cache_ns)
+	if (!server->page || now() - server->scraped >= server->cache_ns)
 		scrape(server);
 	return MHD_queue_response(connection, server->status, server->page);
 }
@@ -132,28 +132,40 @@ static int listen_on(const char *address)
 	return fd;
 }
 
+/* When a connection will have been idle for too long, or has work that epoll does not show. */
+static __u64 next_due(struct MHD_Daemon *http)
+{
+	MHD_UNSIGNED_LONG_LONG ms;
+
+	return MHD_get_timeout(http, &ms) ? now() + ms * NSEC_PER_MSEC : NEVER;
+}
+
 void server_run(const char *address, __u64 cache_ns, const struct filter *filter)
 {
 	struct server server = { .cache_ns = cache_ns, .filter = filter };
-	struct MHD_Daemon *daemon;
-	sigset_t stop;
+	struct daemon daemon = daemon_start();
+	struct MHD_Daemon *http;
+	struct wakeup wakeup;
 
 	/* Left to itself, malloc raises this and then keeps megabytes of outgrown pages. */
 	mallopt(M_MMAP_THRESHOLD, 64 << 10);
-	sigemptyset(&stop);
-	sigaddset(&stop, SIGINT);
-	sigaddset(&stop, SIGTERM);
-	sigprocmask(SIG_BLOCK, &stop, NULL);
-	daemon = MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-				  answer, &server, MHD_OPTION_LISTEN_SOCKET, listen_on(address),
-				  MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
-				  MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
-				  MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
-	if (!daemon)
-		die("cannot start the server's thread; check the limits on tasks and memory");
-	while (sigwaitinfo(&stop, NULL) < 0)
-		;
-	MHD_stop_daemon(daemon);
+	signal(SIGPIPE, SIG_IGN);
+	http = MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, &server,
+				MHD_OPTION_LISTEN_SOCKET, listen_on(address),
+				MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS,
+				MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_REQUEST_BYTES,
+				MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+	if (!http)
+		die("cannot start the server; check the limits on files and memory");
+	daemon.news_fd = MHD_get_daemon_info(http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+	daemon_tell_ready();
+	do {
+		/* Only the run after the one that frees a place listens for clients again. */
+		MHD_run(http);
+		MHD_run(http);
+		wakeup = daemon_wait(&daemon, next_due(http));
+	} while (!wakeup.signal || wakeup.signal == SIGHUP);
+	MHD_stop_daemon(http);
 	if (server.page)
 		MHD_destroy_response(server.page);
 }
