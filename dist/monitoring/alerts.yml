@@ -76,14 +76,26 @@ groups:
           summary: "{{ $labels.instance }}: region {{ $labels.region }} has stopped counting"
           description: Its clock stands still, so this package's counts are too low.
 
+      # aet follow is meant to take nearly all that are left, so its own do not count.
       - alert: AetRmidsRunningOut
-        expr: aet_rmids_used / aet_rmids > 0.9
+        expr: (aet_rmids_used - aet_rmids_followed or aet_rmids_used) / aet_rmids > 0.9
         for: 15m
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }}: {{ $value | humanizePercentage }} of the RMIDs are in use"
-          description: New workloads will go uncounted. "aet list" shows groups with no tasks.
+          summary: "{{ $labels.instance }}: groups that are not aet follow's hold {{ $value | humanizePercentage }} of the RMIDs"
+          description: Few are left for workloads. "aet list" shows groups with no tasks.
+
+      - alert: AetEnergyEstimated
+        expr: |
+          sum by (job, instance) (rate(aet_workload_core_estimated_joules_total[1h]))
+          / sum by (job, instance) (rate(aet_workload_core_energy_joules_total[1h])) > 0.1
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.instance }}: {{ $value | humanizePercentage }} of the core energy is estimated"
+          description: More workloads are busy than there are RMIDs, so some are billed by CPU time.
 
       - alert: AetGroupUnmeasured
         expr: aet_group_flag{flag="unmeasured"}

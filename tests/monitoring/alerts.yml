@@ -3,7 +3,7 @@
 rule_files: [../../dist/monitoring/alerts.yml]
 
 tests:
-  - name: only the sick host raises alerts
+  - name: only the sick hosts raise alerts
     interval: 1m
     input_series:
       - {series: 'aet_region_data_losses_total{instance="sick"}', values: 0+1x20}
@@ -18,11 +18,33 @@ tests:
       - {series: 'aet_rmids{instance="well"}', values: 576+0x20}
       - {series: 'aet_rmids_used{instance="sick"}', values: 519+0x20}
       - {series: 'aet_rmids_used{instance="well"}', values: 518+0x20}
+      - {series: 'aet_rmids{instance="followed"}', values: 576+0x20}
+      - {series: 'aet_rmids_used{instance="followed"}', values: 576+0x20}
+      - {series: 'aet_rmids_followed{instance="followed"}', values: 570+0x20}
+      - {series: 'aet_rmids{instance="hogged"}', values: 576+0x20}
+      - {series: 'aet_rmids_used{instance="hogged"}', values: 576+0x20}
+      - {series: 'aet_rmids_followed{instance="hogged"}', values: 50+0x20}
     promql_expr_test:
       - expr: count by (instance) (ALERTS{alertstate="firing"})
         eval_time: 20m
         exp_samples:
           - {labels: '{instance="sick"}', value: 5}
+          - {labels: '{instance="hogged"}', value: 1}
+
+  - name: estimates raise an alert once they are over a tenth of a host's energy
+    interval: 1m
+    input_series:
+      - {series: 'aet_workload_core_energy_joules_total{instance="sick",workload="a"}', values: 0+80x130}
+      - {series: 'aet_workload_core_energy_joules_total{instance="sick",workload="b"}', values: 0+20x130}
+      - {series: 'aet_workload_core_estimated_joules_total{instance="sick",workload="b"}', values: 0+11x130}
+      - {series: 'aet_workload_core_energy_joules_total{instance="well",workload="a"}', values: 0+91x130}
+      - {series: 'aet_workload_core_energy_joules_total{instance="well",workload="b"}', values: 0+9x130}
+      - {series: 'aet_workload_core_estimated_joules_total{instance="well",workload="b"}', values: 0+9x130}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 130m
+        exp_samples:
+          - {labels: '{alertname="AetEnergyEstimated",instance="sick"}', value: 1}
 
   - name: silence that begins in the tenth minute raises an alert by the twentieth
     interval: 1m
