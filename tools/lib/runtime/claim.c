@@ -3,8 +3,6 @@
 
 #include "claim.h"
 
-#define SHORT_ID_LENGTH 12
-
 bool name_matches(const char *name, const char *pattern)
 {
 	return !fnmatch(pattern, name, FNM_NOESCAPE | FNM_PATHNAME);
@@ -27,6 +25,16 @@ char *container_id_between(const char *name, const char *prefix, const char *suf
 	if (id && strspn(id, HEX_DIGITS) == CONTAINER_ID_LENGTH && !id[CONTAINER_ID_LENGTH])
 		return id;
 	free(id);
+	return NULL;
+}
+
+char *container_id_in(const char *name)
+{
+	for (size_t length; *name; name += length ?: 1) {
+		length = strspn(name, HEX_DIGITS);
+		if (length == CONTAINER_ID_LENGTH)
+			return allocated(strndup(name, length));
+	}
 	return NULL;
 }
 
@@ -76,6 +84,14 @@ enum inside claim_tenant(struct identity *identity, const char *kind, const char
 	else
 		identity_set(&identity->tenant, "%s", identity->key);
 	return IN_CLOSED;
+}
+
+enum inside claim_guest(struct identity *identity, const char *kind, const char *guest, char *id)
+{
+	/* A user could choose the id of another's guest. */
+	if (!identity->maker)
+		identity_learn(identity, ATTR_GUEST, guest);
+	return claim_tenant(identity, kind, guest, id);
 }
 
 enum inside claim_container(struct identity *identity, char *id)

@@ -9,6 +9,7 @@
 
 #define HEX_DIGITS		"0123456789abcdef"
 #define CONTAINER_ID_LENGTH	64
+#define SHORT_ID_LENGTH		12
 
 /*
  * What a cgroup is inside of. A workload is free to make cgroups and to call them anything, so
@@ -50,6 +51,8 @@ bool name_matches(const char *name, const char *pattern);
 char *name_between(const char *name, const char *prefix, const char *suffix);
 /* The same, if it is a container's id. */
 char *container_id_between(const char *name, const char *prefix, const char *suffix);
+/* The id in a name that has anything else around it, to be freed; or NULL. */
+char *container_id_in(const char *name);
 bool is_number(const char *text);
 /* Undo systemd's \xNN, in place. */
 void unit_unescape(char *name);
@@ -59,6 +62,8 @@ bool cgroup_status(const struct host *host, const char *cgroup, size_t length, s
 void claim_as(struct identity *identity, const char *kind, const char *name);
 /* Its key comes from its runtime and @id, which it takes. Unless a user made it, it is a tenant. */
 enum inside claim_tenant(struct identity *identity, const char *kind, const char *name, char *id);
+/* The same for a virtual machine or a system container, which its host knows as @guest. */
+enum inside claim_guest(struct identity *identity, const char *kind, const char *guest, char *id);
 /* The same, with the start of its id for a name. 0 if @id is NULL. */
 enum inside claim_container(struct identity *identity, char *id);
 

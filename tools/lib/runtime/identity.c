@@ -27,7 +27,7 @@ bool identity_learn(struct identity *identity, enum attribute attribute, const c
 {
 	if (!value || !*value)
 		return false;
-	workload_set(&identity->workload, attribute, "%.*s", MAX_VALUE, value);
+	workload_set(&identity->workload, attribute, "%s", value);
 	return true;
 }
 
@@ -40,10 +40,11 @@ void identity_adopt(struct identity *identity, const struct workload *record)
 
 void identity_set(char **text, const char *format, ...)
 {
-	char *old __free(malloc) = *text;
+	char *old = *text;
 	va_list args;
 
 	va_start(args, format);
 	*text = vformat(format, args);
 	va_end(args);
+	free(old);
 }

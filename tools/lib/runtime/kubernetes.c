@@ -1,24 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "files.h"
+#include "containerd.h"
+#include "docker.h"
 #include "kubernetes.h"
+#include "learn.h"
+#include "processes.h"
+
+/* The sandbox has no name of its own, and this is cAdvisor's for it. */
+#define SANDBOX_NAME "POD"
 
 /* As Kubernetes writes it: systemd's slices have '_' for '-'. To be freed; or NULL. */
-static char *pod_uid_in(const char *name)
+static char *pod_uid_in(const char *path)
 {
-	const char *start = starts_with(name, "pod") ? name : strstr(name, "-pod");
-	size_t length;
-	char *uid;
+	for (const char *at = path; (at = strstr(at, "pod")); at++) {
+		size_t length = strspn(at + strlen("pod"), HEX_DIGITS "-_");
+		char *uid;
 
-	if (!start)
-		return NULL;
-	start = strstr(start, "pod") + strlen("pod");
-	length = strspn(start, HEX_DIGITS "-_");
-	if (length != 32 && length != 36)
-		return NULL;
-	uid = allocated(strndup(start, length));
-	for (char *dash = uid; (dash = strchr(dash, '_'));)
-		*dash = '-';
-	return uid;
+		/* A static pod's has no dashes. */
+		if ((at > path && !strchr("-/", at[-1])) || (length != 32 && length != 36))
+			continue;
+		uid = allocated(strndup(at + strlen("pod"), length));
+		for (char *dash = uid; (dash = strchr(dash, '_'));)
+			*dash = '-';
+		return uid;
+	}
+	return NULL;
+}
+
+/* Its slice would only say what quality of service it gets. */
+static void join_pod(struct identity *identity, const char *uid)
+{
+	identity_set(&identity->tenant, "pod:%s", uid);
+	workload_set(&identity->workload, ATTR_SLICE, "%s", "");
 }
 
 static enum inside claim_pod(const struct step *step, struct identity *identity)
@@ -28,97 +40,149 @@ static enum inside claim_pod(const struct step *step, struct identity *identity)
 	if (!uid)
 		return 0;
 	claim_tenant(identity, "pod", uid, uid);
-	/* Its slice only says what quality of service it gets. */
-	workload_set(&identity->workload, ATTR_SLICE, "%s", "");
+	join_pod(identity, uid);
 	return IN_POD;
 }
 
-/* kubelet's log folders are NAMESPACE_NAME_UID, and no part of that has a '_'. */
-static bool learn_pod(const struct host *host, struct identity *identity, const char *uid)
+/*
+ * If kubelet uses systemd and the runtime does not, a container is outside its pod's slice, as
+ * SLICE:cri-containerd:ID.
+ */
+static enum inside claim_pods_container(const struct step *step, struct identity *identity)
 {
-	glob_t found __free(glob) = {};
-	char *rest;
+	char *uid __free(malloc) = pod_uid_in(step->path);
 
-	found = host_glob(host, "/var/log/pods/?*_?*_%s", uid);
-	rest = found.gl_pathc ? basename(found.gl_pathv[0]) : NULL;
-	if (!rest)
-		return false;
+	if (!uid || (step->inside != IN_POD && !name_matches(step->name, "*kubepods*.slice:*:*")) ||
+	    !claim_container(identity, container_id_in(step->name)))
+		return 0;
+	identity->is_helper = strstr(step->name, "conmon");
+	join_pod(identity, uid);
+	return IN_CLOSED;
+}
+
+/* kubelet's log folders are NAMESPACE_POD_UID, and no part of that has a '_'. */
+static void read_log_folder(const struct host *host, struct identity *identity, const char *uid)
+{
+	struct texts found __free(texts) = host_glob(host, "/var/log/pods/?*_?*_%s", uid);
+	char *rest = found.count ? basename(found.all[0]) : NULL;
+
 	identity_learn(identity, ATTR_NAMESPACE, strsep(&rest, "_"));
 	identity_learn(identity, ATTR_POD, strsep(&rest, "_"));
-	identity_set(&identity->tenant, "namespace:%s",
-		     workload_get(&identity->workload, ATTR_NAMESPACE));
+}
+
+/* Once a container has started, kubelet links its log as POD_NAMESPACE_CONTAINER-ID.log. */
+static bool read_log_link(const struct host *host, struct identity *identity)
+{
+	struct texts found __free(texts) =
+		host_glob(host, "/var/log/containers/?*_?*_?*-%s.log", identity->id);
+	char *rest = found.count ? basename(found.all[0]) : NULL;
+
+	if (!rest)
+		return false;
+	*strrchr(rest, '-') = '\0';
+	identity_learn(identity, ATTR_POD, strsep(&rest, "_"));
+	identity_learn(identity, ATTR_NAMESPACE, strsep(&rest, "_"));
+	return identity_learn(identity, ATTR_CONTAINER, rest);
+}
+
+/* CRI-O's bundle is where its conmon says. */
+static struct json_object *crio_config(const struct host *host, const struct identity *identity)
+{
+	char *usual __free(malloc) =
+		xasprintf("/run/containers/storage/overlay-containers/%s/userdata", identity->id);
+	struct texts conmon __free(texts) = monitor_arguments(host, identity);
+
+	return json_from(host_read(host, 0, "%s/config.json", option_in(&conmon, "-b") ?: usual));
+}
+
+#define CRI	"/annotations/io.kubernetes.cri."
+#define CRIO	"/annotations/io.kubernetes."
+#define DOCKER	"/Config/Labels/io.kubernetes."
+
+/* The runtime has the names before kubelet makes its link, and has the sandbox too. */
+static bool ask_runtime(const struct host *host, struct identity *identity)
+{
+	static const struct {
+		struct json_object *(*config)(const struct host *host, const struct identity *of);
+		const char *namespace, *pod, *container;
+	} runtimes[] = {
+		{ containerd_config,
+		  CRI "sandbox-namespace", CRI "sandbox-name", CRI "container-name" },
+		{ crio_config, CRIO "pod.namespace", CRIO "pod.name", CRIO "container.name" },
+		{ docker_config,
+		  DOCKER "pod.namespace", DOCKER "pod.name", DOCKER "container.name" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(runtimes); i++) {
+		struct json_object *config __free(json) = runtimes[i].config(host, identity);
+
+		if (!config)
+			continue;
+		/* A pod's author can set annotations too, so kubelet's word comes first. */
+		if (!*workload_get(&identity->workload, ATTR_POD)) {
+			identity_learn(identity, ATTR_NAMESPACE,
+				       text_at(config, runtimes[i].namespace));
+			identity_learn(identity, ATTR_POD, text_at(config, runtimes[i].pod));
+		}
+		return identity_learn(identity, ATTR_CONTAINER,
+				      text_at(config, runtimes[i].container) ?: SANDBOX_NAME);
+	}
+	return false;
+}
+
+/* With no word from either: a pod that has one log folder has one container, and its sandbox. */
+static void infer_container(const struct host *host, struct identity *identity, const char *uid)
+{
+	struct texts folders __free(texts) = host_glob(host, "/var/log/pods/?*_?*_%s/*", uid);
+	struct tids threads __free(tids) = threads_of(host, identity);
+
+	if (threads.count == 1 && process_runs(host, *threads.all, "pause"))
+		identity_learn(identity, ATTR_CONTAINER, SANDBOX_NAME);
+	else if (threads.count && folders.count == 1)
+		identity_learn(identity, ATTR_CONTAINER, basename(*folders.all));
+}
+
+/* Returns whether the pod is known. */
+static bool name_after_pod(struct identity *identity)
+{
+	struct workload *workload = &identity->workload;
+	const char *namespace = workload_get(workload, ATTR_NAMESPACE);
+	const char *pod = workload_get(workload, ATTR_POD);
+
+	if (!*namespace || !*pod)
+		return false;
+	identity_set(&identity->tenant, "namespace:%s", namespace);
+	if (workload_is(workload, "pod"))
+		workload_set(workload, ATTR_NAME, "%s/%s", namespace, pod);
+	else if (*workload_get(workload, ATTR_CONTAINER))
+		workload_set(workload, ATTR_NAME, "%s/%s/%s", namespace, pod,
+			     workload_get(workload, ATTR_CONTAINER));
+	else
+		workload_set(workload, ATTR_NAME, "%s/%s/%.*s", namespace, pod, SHORT_ID_LENGTH,
+			     identity->id);
 	return true;
 }
 
 static unsigned int look_up_pod(const struct host *host, struct identity *identity)
 {
-	struct workload *workload = &identity->workload;
-
-	if (!learn_pod(host, identity, identity->id))
-		return 0;
-	workload_set(workload, ATTR_NAME, "%s/%s", workload_get(workload, ATTR_NAMESPACE),
-		     workload_get(workload, ATTR_POD));
-	return LOOK_UP_COMPLETE;
-}
-
-const struct runtime kubernetes_pod = { "kubernetes", IN_HOST, claim_pod, look_up_pod };
-
-/* Each runtime puts something else around it. */
-static char *container_id_in(const char *name)
-{
-	for (size_t length; *name; name += length ?: 1) {
-		length = strspn(name, HEX_DIGITS);
-		if (length == CONTAINER_ID_LENGTH)
-			return allocated(strndup(name, length));
-	}
-	return NULL;
-}
-
-static enum inside claim_in_pod(const struct step *step, struct identity *identity)
-{
-	if (!claim_container(identity, container_id_in(step->name)))
-		return 0;
-	identity->is_helper = strstr(step->name, "conmon");
-	identity_set(&identity->tenant, "%s", step->above->tenant);
-	identity_set(&identity->id, "%s%s", identity->id, step->above->id);
-	return IN_CLOSED;
+	read_log_folder(host, identity, identity->id);
+	return name_after_pod(identity) ? LOOK_UP_COMPLETE : 0;
 }
 
 static unsigned int look_up_container(const struct host *host, struct identity *identity)
 {
-	static const struct {
-		const char *before, *after, *annotation;
-	} bundles[] = {
-		{ "/run/containerd/io.containerd.runtime.v2.task/k8s.io", "",
-		  "/annotations/io.kubernetes.cri.container-name" },
-		{ "/run/k3s/containerd/io.containerd.runtime.v2.task/k8s.io", "",
-		  "/annotations/io.kubernetes.cri.container-name" },
-		{ "/run/containers/storage/overlay-containers", "/userdata",
-		  "/annotations/io.kubernetes.container.name" },
-	};
-	struct workload *workload = &identity->workload;
+	char *uid __free(malloc) = pod_uid_in(identity->part);
+	bool named;
 
-	if (!learn_pod(host, identity, identity->id + CONTAINER_ID_LENGTH))
-		return 0;
-	for (size_t i = 0; i < ARRAY_SIZE(bundles); i++) {
-		struct json_object *config __free(json) =
-			json_from(host_read(host, 0, "%s/%.*s%s/config.json", bundles[i].before,
-					    CONTAINER_ID_LENGTH, identity->id, bundles[i].after));
-
-		if (!config)
-			continue;
-		/* The sandbox has no name of its own, and this is cAdvisor's for it. */
-		identity_learn(identity, ATTR_CONTAINER,
-			       text_at(config, bundles[i].annotation) ?: "POD");
-		workload_set(workload, ATTR_NAME, "%s/%s/%s",
-			     workload_get(workload, ATTR_NAMESPACE),
-			     workload_get(workload, ATTR_POD),
-			     workload_get(workload, ATTR_CONTAINER));
-		return LOOK_UP_COMPLETE;
-	}
-	return 0;
+	read_log_folder(host, identity, uid);
+	named = read_log_link(host, identity) || ask_runtime(host, identity);
+	if (!*workload_get(&identity->workload, ATTR_CONTAINER))
+		infer_container(host, identity, uid);
+	learn_size(host, identity);
+	return name_after_pod(identity) && named ? LOOK_UP_COMPLETE : 0;
 }
 
+const struct runtime kubernetes_pod = { "kubernetes", IN_HOST, claim_pod, look_up_pod };
 const struct runtime kubernetes_container = {
-	"kubernetes", IN_POD, claim_in_pod, look_up_container
+	"kubernetes", IN_POD | IN_HOST | IN_SERVICE, claim_pods_container, look_up_container
 };

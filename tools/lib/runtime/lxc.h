@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The containers of LXC. */
+/* The containers of LXC, and of Incus and LXD, which use it. */
 #ifndef AET_RUNTIME_LXC_H
 #define AET_RUNTIME_LXC_H
 

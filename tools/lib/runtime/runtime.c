@@ -3,7 +3,10 @@
 #include "kubernetes.h"
 #include "libvirt.h"
 #include "lxc.h"
+#include "nerdctl.h"
+#include "nspawn.h"
 #include "podman.h"
+#include "proxmox.h"
 #include "runtime.h"
 #include "slurm.h"
 #include "systemd.h"
@@ -14,8 +17,12 @@ static const struct runtime *const runtimes[] = {
 	&kubernetes_pod,
 	&docker_container,
 	&podman_container,
+	&nerdctl_container,
+	&proxmox_vm,
+	&proxmox_container,
 	&lxc_container,
 	&libvirt_guest,
+	&nspawn_machine,
 	&slurm_job,
 	&systemd_user,
 	&systemd_unit,
@@ -45,7 +52,7 @@ static struct identity inherit(const struct step *step, const struct runtime *ru
 	identity_learn(&identity, ATTR_CGROUP, step->path);
 	identity_learn(&identity, ATTR_RUNTIME, runtime->name);
 	identity_learn(&identity, ATTR_SLICE, workload_get(&above->workload, ATTR_SLICE));
-	if (step->inside == IN_USER) {
+	if (step->inside == IN_USER && above->uid) {
 		identity.maker = xstrdup(above->part);
 		identity.uid = above->uid;
 		identity_learn(&identity, ATTR_USER, workload_get(&above->workload, ATTR_USER));
@@ -84,6 +91,14 @@ static struct identity identity_of_system(const char *cgroup, const char *name)
 	};
 }
 
+static void cut_values(struct workload *workload)
+{
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		if (strlen(workload_get(workload, i)) > MAX_VALUE)
+			workload->values[i][MAX_VALUE] = '\0';
+	}
+}
+
 struct identity runtime_recognise(const struct host *host, const char *cgroup)
 {
 	char *path __free(malloc) = xstrdup(cgroup);
@@ -104,11 +119,15 @@ struct identity runtime_recognise(const struct host *host, const char *cgroup)
 		step.inside = descend(&step, &identity);
 		path[end] = cgroup[end];
 	}
+	cut_values(&identity.workload);
 	return identity;
 }
 
 unsigned int runtime_look_up(const struct host *host, struct identity *identity)
 {
-	return identity->has_look_up ? identity->runtime->look_up(host, identity) :
-				       LOOK_UP_COMPLETE;
+	unsigned int result = identity->has_look_up ? identity->runtime->look_up(host, identity) :
+						      LOOK_UP_COMPLETE;
+
+	cut_values(&identity->workload);
+	return result;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Whose a cgroup is. Neither call keeps any state, so any thread can make them. */
+/* Whose a cgroup is. Any thread can make these calls. */
 #ifndef AET_RUNTIME_RUNTIME_H
 #define AET_RUNTIME_RUNTIME_H
 

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "learn.h"
 #include "processes.h"
 #include "slurm.h"
-#include "users.h"
+
+/* Where dist/slurm-prolog leaves what only Slurm knows. */
+#define PROLOG_DIR "/run/aet-slurm"
 
 static void learn_start(struct identity *identity, time_t start)
 {
@@ -27,6 +30,11 @@ static enum inside claim(const struct step *step, struct identity *identity)
 			    xasprintf("%s:%lu", step->name, status.st_ino));
 }
 
+static bool has_number(const struct identity *identity)
+{
+	return is_number(workload_get(&identity->workload, ATTR_NAME));
+}
+
 /* From Slurm 26.05 the cgroup has no job's number, but slurmstepd's title has: "[42.batch]". */
 static void learn_number(const struct host *host, struct identity *identity, pid_t root_task)
 {
@@ -38,25 +46,40 @@ static void learn_number(const struct host *host, struct identity *identity, pid
 		workload_set(&identity->workload, ATTR_NAME, "%d", atoi(title + strlen(start)));
 }
 
-/* The job's own tasks run as its user, and Slurm's as root. */
-static unsigned int look_up(const struct host *host, struct identity *identity)
+/* The job's own tasks run as its user, and Slurm's as root. 0 if it has none of the first. */
+static uid_t ask_tasks(const struct host *host, struct identity *identity)
 {
 	struct tids threads __free(tids) = threads_of(host, identity);
 	uid_t user = 0;
 
-	for (size_t i = 0; i < threads.count; i++) {
+	for (size_t i = 0; i < threads.count && !(user && has_number(identity)); i++) {
 		uid_t uid = process_uid(host, threads.all[i]);
 
-		if (!uid && *identity->id != 'j')
+		if (!uid && !has_number(identity))
 			learn_number(host, identity, threads.all[i]);
 		else if (uid != (uid_t)-1)
 			user = user ?: uid;
 	}
-	if (!user)
+	return user;
+}
+
+static unsigned int look_up(const struct host *host, struct identity *identity)
+{
+	uid_t user = ask_tasks(host, identity);
+
+	char *prolog __free(malloc) =
+		host_read(host, 0, PROLOG_DIR "/%s", workload_get(&identity->workload, ATTR_NAME));
+	char *account __free(malloc) = setting_in(prolog, "account");
+	char *uid __free(malloc) = setting_in(prolog, "uid");
+
+	identity_learn(identity, ATTR_ACCOUNT, account);
+	learn_size(host, identity);
+	if (is_number(uid))
+		user = atol(uid);
+	else if (!user)
 		return 0;
-	learn_user(identity, user);
 	identity_set(&identity->tenant, "user:%u", user);
-	return LOOK_UP_COMPLETE;
+	return learn_user(identity, user) && has_number(identity) ? LOOK_UP_COMPLETE : 0;
 }
 
 const struct runtime slurm_job = { "slurm", IN_SCOPE, claim, look_up };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "learn.h"
 #include "systemd.h"
-#include "users.h"
 
 static enum inside claim_user(const struct step *step, struct identity *identity)
 {
@@ -17,12 +17,12 @@ static enum inside claim_user(const struct step *step, struct identity *identity
 	return IN_USER;
 }
 
-static unsigned int look_up_user(const struct host *host __attribute__((__unused__)),
-				 struct identity *identity)
+static unsigned int look_up_user(const struct host *host, struct identity *identity)
 {
 	bool found = learn_user(identity, identity->uid);
 
 	identity_learn(identity, ATTR_NAME, workload_get(&identity->workload, ATTR_USER));
+	learn_size(host, identity);
 	return found ? LOOK_UP_COMPLETE : 0;
 }
 
@@ -60,6 +60,7 @@ static void name_unit(const struct step *step, struct identity *identity, const 
 		strcpy(stem, "run-*");
 	identity_set(&identity->key, "%.*s%s.%s", (int)(step->name - step->path), step->path, stem,
 		     type);
+	identity->has_look_up = !strcmp(identity->key, step->path);
 	identity_learn(identity, ATTR_CGROUP, identity->key);
 	claim_as(identity, type, basename(identity->key));
 }
@@ -76,12 +77,20 @@ static enum inside claim_unit(const struct step *step, struct identity *identity
 	}
 	if (!name_matches(step->name, "*.slice"))
 		return 0;
+	/* Its size is that of the workloads in it, over again. */
+	identity->has_look_up = false;
 	claim_as(identity, "slice", step->name);
 	identity_learn(identity, ATTR_SLICE, step->name);
 	return IN_SLICE;
 }
 
-const struct runtime systemd_unit = { "systemd", IN_SLICE, claim_unit, NULL };
+static unsigned int look_up_unit(const struct host *host, struct identity *identity)
+{
+	learn_size(host, identity);
+	return LOOK_UP_COMPLETE;
+}
+
+const struct runtime systemd_unit = { "systemd", IN_SLICE, claim_unit, look_up_unit };
 
 static enum inside claim_cgroup(const struct step *step, struct identity *identity)
 {
