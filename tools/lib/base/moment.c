@@ -71,33 +71,6 @@ static double parse_relative(const char *text, __s64 now)
 	return ends_with(text, " left") ? now + parse_span(text, end - strlen(" left")) : NAN;
 }
 
-static bool reads_as(time_t moment, const struct tm *wanted)
-{
-	struct tm local;
-
-	return localtime_r(&moment, &local) && local.tm_mday == wanted->tm_mday &&
-	       local.tm_hour == wanted->tm_hour && local.tm_min == wanted->tm_min;
-}
-
-__s64 local_day_start(__s64 time, int days)
-{
-	time_t moment = time;
-	struct tm day, other;
-
-	localtime_r(&moment, &day);
-	day = (struct tm){
-		.tm_year = day.tm_year, .tm_mon = day.tm_mon, .tm_mday = day.tm_mday + days,
-		.tm_hour = 12, .tm_isdst = -1,
-	};
-	/* Midnight can be skipped, or come twice; every zone's days start on a quarter hour. */
-	moment = mktime(&day);
-	do {
-		moment -= 15 * MINUTE;
-		localtime_r(&moment, &other);
-	} while (other.tm_mday == day.tm_mday);
-	return moment + 15 * MINUTE;
-}
-
 static __s64 day_start(struct tm day)
 {
 	day.tm_hour = 12;
@@ -105,19 +78,17 @@ static __s64 day_start(struct tm day)
 	return local_day_start(mktime(&day), 0);
 }
 
-static const char *from_local_time(const struct tm *clock, __s64 *moment)
+static const char *from_local_time(__s64 reading, __s64 *moment)
 {
-	struct tm standard = *clock, daylight = *clock;
-	time_t one, other;
+	__s64 moments[2];
+	int count = local_moments(reading, moments);
 
-	standard.tm_isdst = 0;
-	daylight.tm_isdst = 1;
-	one = mktime(&standard);
-	other = mktime(&daylight);
-	if (one != other && reads_as(one, clock) && reads_as(other, clock))
+	if (count > 1)
 		return "comes twice as the clocks go back; add its offset, such as +02:00";
-	*moment = reads_as(one, clock) ? one : other;
-	return reads_as(*moment, clock) ? NULL : "is skipped as the clocks go on; choose another";
+	if (!count)
+		return "is skipped as the clocks go on; choose another";
+	*moment = moments[0];
+	return NULL;
 }
 
 /* Take the first of the formats that fits. */
@@ -139,9 +110,9 @@ static bool take(const char **text, struct tm *clock, const char *const *formats
 static const char *parse_absolute(const char *text, time_t now, __s64 *moment)
 {
 	static const char *const weekdays[] = { "%a ", NULL };
-	static const char *const dates[] = { "%y-%m-%d", "%Y-%m-%d", NULL };
+	static const char *const dates[] = { "%y-%m-%d", "%Y-%m-%d", "%d.%m.%Y", NULL };
 	static const char *const times[] = { " %T", " %R", "T%T", "T%R", NULL };
-	static const char *const zones[] = { " %z", " UTC", " utc", NULL };
+	static const char *const zones[] = { " %z", NULL };
 	bool has_date, has_time, has_zone;
 	struct tm clock, normal;
 	int weekday;
@@ -156,7 +127,7 @@ static const char *parse_absolute(const char *text, time_t now, __s64 *moment)
 	if (has_time && *text == '.')
 		text += 1 + strspn(text + 1, "0123456789");
 	has_zone = take(&text, &clock, zones);
-	if (*text || (!has_date && !has_time))
+	if (*text || (!has_date && !has_time) || clock.tm_year < 0)
 		return NOT_A_TIME;
 	normal = clock;
 	*moment = timegm(&normal) - clock.tm_gmtoff;
@@ -165,7 +136,7 @@ static const char *parse_absolute(const char *text, time_t now, __s64 *moment)
 	if (has_zone)
 		return NULL;
 	if (clock.tm_hour || clock.tm_min || clock.tm_sec)
-		return from_local_time(&clock, moment);
+		return from_local_time(*moment, moment);
 	*moment = day_start(clock);
 	return NULL;
 }
@@ -184,23 +155,57 @@ static char *squeeze(const char *text)
 	return copy;
 }
 
-const char *parse_moment(const char *typed, __s64 now, __s64 *moment)
+static const char *parse_local(const char *text, __s64 now, __s64 *moment)
 {
 	static const char *const days[] = { "yesterday", "today", "tomorrow" };
-
-	char *text __free(malloc) = squeeze(typed);
 	double relative = strcasecmp(text, "now") ? parse_relative(text, now) : now;
 
 	for (int i = 0; i < (int)ARRAY_SIZE(days); i++) {
 		if (!strcasecmp(text, days[i]))
 			relative = local_day_start(now, i - 1);
 	}
+	if (!strcasecmp(text, "epoch"))
+		relative = 0;
 	if (isnan(relative))
 		return parse_absolute(text, now, moment);
 	if (fabs(relative) > MAX_SECONDS)
 		return "is thousands of years away; choose a nearer time";
 	*moment = relative;
 	return NULL;
+}
+
+/* Cut a zone off the end of @text, and return it as a value of $TZ, to be freed; or NULL. */
+static char *take_zone(char *text, __s64 now)
+{
+	char *space = strrchr(text, ' '), *zone = NULL;
+	long offset;
+
+	if (!space || !isalpha(space[1]))
+		return NULL;
+	/* POSIX counts westwards. */
+	if (zone_abbreviation(space + 1, now, &offset))
+		zone = xasprintf("ZONE%c%ld:%ld", offset < 0 ? '+' : '-', labs(offset) / HOUR,
+				 labs(offset) % HOUR / MINUTE);
+	else if (zone_exists(space + 1))
+		zone = xasprintf(":%s", space + 1);
+	if (zone)
+		*space = '\0';
+	return zone;
+}
+
+const char *parse_moment(const char *typed, __s64 now, __s64 *moment)
+{
+	char *text __free(malloc) = squeeze(typed);
+	char *zone __free(malloc) = take_zone(text, now);
+	char *former = zone_enter(zone), *space = strrchr(text, ' ');
+	const char *problem = parse_local(text, now, moment);
+
+	zone_leave(former);
+	if (!problem || zone || !space || !isupper(space[1]))
+		return problem;
+	*space = '\0';
+	return parse_local(text, now, moment) ? problem :
+	       "has a zone that is not known here; write it as Europe/Berlin, UTC or +02:00";
 }
 
 const char *parse_month(const char *typed, __s64 now, __s64 *since, __s64 *until)
@@ -241,8 +246,11 @@ struct phrase format_duration(__s64 seconds)
 		snprintf(phrase.text, sizeof(phrase.text), "%lld s", seconds);
 	else if (seconds < HOUR)
 		snprintf(phrase.text, sizeof(phrase.text), "%lld min", seconds / MINUTE);
-	else
+	else if (seconds < 2 * DAY)
 		snprintf(phrase.text, sizeof(phrase.text), "%lld h %lld min", seconds / HOUR,
 			 seconds % HOUR / MINUTE);
+	else
+		snprintf(phrase.text, sizeof(phrase.text), "%lld days %lld h", seconds / DAY,
+			 seconds % DAY / HOUR);
 	return phrase;
 }

@@ -4,13 +4,7 @@
 #define AET_BASE_MOMENT_H
 
 #include "format.h"
-
-#define MINUTE		60
-#define HOUR		3600
-#define DAY		86400
-
-/* The first moment of the local day that is so many @days after that of @time. */
-__s64 local_day_start(__s64 time, int days);
+#include "zone.h"
 
 /* These return NULL, or what is wrong, as "is ...". */
 const char *parse_moment(const char *text, __s64 now, __s64 *moment);
