@@ -39,14 +39,42 @@ struct scale scale_for(long double value, const char *unit, bool whole)
 	return scale;
 }
 
+struct phrase format_fixed(long double value, int decimals)
+{
+	char digits[64], *start = digits + sizeof(digits) - 1;
+	long double scaled = value;
+	struct phrase phrase;
+	long long rest;
+
+	for (int i = 0; i < decimals; i++)
+		scaled *= 10;
+	if (!(fabsl(scaled) < 1e18L) || decimals > 18) {
+		snprintf(phrase.text, sizeof(phrase.text), "%.*Lf", decimals, value);
+		return phrase;
+	}
+	/* A report can have a million figures, for which printf() takes most of a second. */
+	rest = llabs(llrintl(scaled));
+	*start = '\0';
+	for (int place = 0; rest || place <= decimals; place++, rest /= 10) {
+		if (place && place == decimals)
+			*--start = '.';
+		*--start = '0' + rest % 10;
+	}
+	if (llrintl(scaled) < 0)
+		*--start = '-';
+	strcpy(phrase.text, start);
+	return phrase;
+}
+
 /* printf() would separate thousands only in some locales, and then change the point too. */
 struct phrase format_scaled(long double value, struct scale scale)
 {
-	struct phrase phrase;
-	char plain[64], *out = phrase.text;
-	const char *in = plain;
+	struct phrase plain = format_fixed(value / scale.factor, scale.decimals), phrase;
+	const char *in = plain.text;
+	char *out = phrase.text;
 
-	snprintf(plain, sizeof(plain), "%.*Lf", scale.decimals, value / scale.factor);
+	/* This leaves room for the commas. */
+	plain.text[sizeof(plain.text) / 2] = '\0';
 	if (*in == '-')
 		*out++ = *in++;
 	for (size_t left = strspn(in, "0123456789"); left--;) {
@@ -71,10 +99,7 @@ struct phrase format_quantity(long double value, const char *unit)
 
 struct phrase format_exact(long double value)
 {
-	struct phrase phrase;
-
-	snprintf(phrase.text, sizeof(phrase.text), "%.*Lf", value == floorl(value) ? 0 : 9, value);
-	return phrase;
+	return format_fixed(value, value == floorl(value) ? 0 : 9);
 }
 
 struct phrase format_flags(unsigned int flags, const char *separator)

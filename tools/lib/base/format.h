@@ -21,6 +21,8 @@ struct scale {
 };
 
 struct scale scale_for(long double value, const char *unit, bool whole);
+/* As "%.*Lf", but never "-0". */
+struct phrase format_fixed(long double value, int decimals);
 /* With thousands separated, and without the symbol. */
 struct phrase format_scaled(long double value, struct scale scale);
 /* Such as "12.345 mJ". */

@@ -4,17 +4,25 @@
 
 #include "csv.h"
 
-void csv_word(struct csv *csv, const char *text)
+static void put_quoted(FILE *stream, const char *text)
 {
-	const char *quote = strpbrk(text, csv->separator) || strchr(text, '"') ? "\"" : "";
-
-	fprintf(csv->stream, "%s%s", csv->in_row ? csv->separator : "", quote);
+	fputc('"', stream);
 	for (; *text; text++) {
 		if (*text == '"')
-			fputc('"', csv->stream);
-		fputc(*text, csv->stream);
+			fputc('"', stream);
+		fputc(*text, stream);
 	}
-	fputs(quote, csv->stream);
+	fputc('"', stream);
+}
+
+void csv_word(struct csv *csv, const char *text)
+{
+	if (csv->in_row)
+		fputs_unlocked(csv->separator, csv->stream);
+	if (strpbrk(text, csv->separator) || strchr(text, '"'))
+		put_quoted(csv->stream, text);
+	else
+		fputs_unlocked(text, csv->stream);
 	csv->in_row = true;
 }
 
@@ -23,9 +31,9 @@ void csv_name(struct csv *csv, const char *raw)
 	bool formula = *raw && strchr("=+-@", *raw);
 
 	char *rest __free(malloc) = text_escape(raw + formula);
-	char *text __free(malloc) = formula ? xasprintf("\\%03o%s", *raw, rest) : xstrdup(rest);
+	char *text __free(malloc) = formula ? xasprintf("\\%03o%s", *raw, rest) : NULL;
 
-	csv_word(csv, text);
+	csv_word(csv, text ?: rest);
 }
 
 void csv_number(struct csv *csv, long double number, const char *absent)

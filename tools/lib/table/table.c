@@ -14,6 +14,7 @@ struct shown {
 	size_t index;	/* of its cell in a row */
 	int width;	/* of its widest text, or its title */
 	bool used;
+	char *member;	/* what comes before its value in JSON */
 };
 
 struct table {
@@ -59,6 +60,9 @@ char *table_unknown_column(const struct table_style *style, const struct column 
 
 static void show(struct table *table, const struct column *columns, int index, bool always)
 {
+	/* An object has no two members of one name. */
+	for (size_t i = 0; table->style->format == TABLE_JSON && i < table->nr_shown; i++)
+		index = (int)table->shown[i].index == index ? -1 : index;
 	if (index >= 0)
 		*(struct shown *)append(&table->shown, &table->nr_shown, sizeof(struct shown)) =
 			(struct shown){ &columns[index], index, 0, always };
@@ -99,13 +103,10 @@ struct table *table_new(FILE *stream, const struct table_style *style,
 
 static struct phrase exact_number(const struct column *column, long double number)
 {
-	struct phrase phrase = {};
-
-	if (isfinite(number) && !column->exact_decimals)
-		return format_exact(number);
-	if (isfinite(number))
-		snprintf(phrase.text, sizeof(phrase.text), "%.*Lf", column->exact_decimals, number);
-	return phrase;
+	if (!isfinite(number))
+		return (struct phrase){};
+	return column->exact_decimals ? format_fixed(number, column->exact_decimals) :
+					format_exact(number);
 }
 
 struct json_object *cell_json(const struct column *column, struct cell cell)
@@ -120,17 +121,58 @@ struct json_object *cell_json(const struct column *column, struct cell cell)
 	       json_object_new_double_s(cell.number, exact_number(column, cell.number).text);
 }
 
-/* Only its text is kept, as a tree of objects would take ten times the memory. */
+/* It lasts as long as @value. */
+static const char *json_of(const struct table *table, struct json_object *value, int style)
+{
+	style |= table->style->one_line ? 0 : JSON_C_TO_STRING_SPACED;
+	return json_object_to_json_string_ext(value, style | JSON_C_TO_STRING_NOSLASHESCAPE);
+}
+
+static void put_json_value(const struct table *table, const struct column *column,
+			   struct cell cell)
+{
+	struct json_object *value;
+
+	if (is_number(column) && isfinite(cell.number)) {
+		fputs_unlocked(exact_number(column, cell.number).text, table->kept);
+	} else if (column->type == COLUMN_TEXT && cell.text && !*cell.text) {
+		fputs_unlocked("\"\"", table->kept);
+	} else {
+		value = cell_json(column, cell);
+		fputs_unlocked(json_of(table, value, 0), table->kept);
+		json_object_put(value);
+	}
+}
+
+/* Member by member, as a tree of objects would take ten times the memory and the time. */
 static void keep_json_row(struct table *table, const struct cell *cells)
 {
-	int style = table->style->one_line ? 0 : JSON_C_TO_STRING_SPACED;
-	struct json_object *row = json_object_new_object();
+	bool spaced = !table->style->one_line;
 
-	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown; shown++)
-		json_add(row, shown->column->name, cell_json(shown->column, cells[shown->index]));
-	fprintf(table->kept, "%s%s%s", table->nr_rows ? "," : "", style ? "\n    " : "",
-		json_object_to_json_string_ext(row, style | JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(row);
+	fprintf(table->kept, "%s%s{", table->nr_rows ? "," : "", spaced ? "\n    " : "");
+	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown; shown++) {
+		if (!shown->member) {
+			struct json_object *name = json_text(shown->column->name);
+
+			shown->member = xasprintf(spaced ? "%s %s: " : "%s%s:",
+						  shown > table->shown ? "," : "",
+						  json_of(table, name, 0));
+			json_object_put(name);
+		}
+		fputs_unlocked(shown->member, table->kept);
+		put_json_value(table, shown->column, cells[shown->index]);
+	}
+	fputs(spaced ? " }" : "}", table->kept);
+}
+
+void table_stream_json(struct table *table, struct json_object *document, const char *key)
+{
+	const char *text = json_of(table, document, JSON_C_TO_STRING_PRETTY);
+
+	fclose(table->kept);
+	table->kept = table->stream;
+	fprintf(table->stream, "%.*s,\n  \"%s\": [", (int)(strrchr(text, '\n') - text), text, key);
+	json_object_put(document);
 }
 
 static void put_csv_row(const struct table *table, const struct cell *cells)
@@ -227,8 +269,8 @@ static const char *put_text_line(const struct table *table, const char *texts, e
 		blanks += is_right(shown->column) ? spare : 0;
 		/* No line ends in blanks. */
 		for (; *texts && blanks; blanks--)
-			fputc(' ', table->stream);
-		fputs(texts, table->stream);
+			putc_unlocked(' ', table->stream);
+		fputs_unlocked(texts, table->stream);
 		blanks += GAP + (is_right(shown->column) ? 0 : spare);
 	}
 	fputs(look ? "\033[0m\n" : "\n", table->stream);
@@ -294,9 +336,11 @@ static void put_lines(struct table *table)
 
 void table_finish(struct table *table, struct json_object *document, const char *key)
 {
-	if (fclose(table->kept))
+	if (table->kept == table->stream)
+		fputs("\n  ]\n}\n", table->stream);
+	else if (fclose(table->kept))
 		out_of_memory();
-	if (table->style->format == TABLE_JSON)
+	else if (table->style->format == TABLE_JSON)
 		json_object_set_serializer(json_add(document, key, json_object_new_array()),
 					   json_object_userdata_to_json_string,
 					   xasprintf("[%s%s]", table->bytes,
@@ -304,6 +348,8 @@ void table_finish(struct table *table, struct json_object *document, const char 
 					   json_object_free_userdata);
 	else if (table->style->format != TABLE_CSV)
 		put_lines(table);
+	for (size_t i = 0; i < table->nr_shown; i++)
+		free(table->shown[i].member);
 	free(table->bytes);
 	free(table->shown);
 	free(table);

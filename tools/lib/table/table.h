@@ -66,6 +66,11 @@ struct table *table_new(FILE *stream, const struct table_style *style,
 /* The first of the style's columns that is not among these, to be freed; or NULL. */
 char *table_unknown_column(const struct table_style *style, const struct column *columns,
 			   size_t count);
+/*
+ * For rows that are too many to keep: write and free @document now, and the rows as its last
+ * member, @key. table_finish() then ends it, and needs neither.
+ */
+void table_stream_json(struct table *table, struct json_object *document, const char *key);
 /* One cell for each of the columns, shown or not. */
 void table_add_row(struct table *table, const struct cell *cells, enum row_look look);
 /* Write and free it. JSON becomes the member @key of @document, which is the caller's to write. */
