@@ -22,6 +22,7 @@ Source0:        %{name}-%{version}.tar.gz
 ExclusiveArch:  x86_64
 
 BuildRequires:  gcc
+BuildRequires:  libcsv-devel
 BuildRequires:  make
 BuildRequires:  pkgconfig(expat)
 BuildRequires:  pkgconfig(json-c)

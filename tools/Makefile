@@ -8,7 +8,7 @@ PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
-# Each program is linked with those that it calls.
+# Each program is linked with those that it calls, and so with libcsv, which has no .pc file.
 LIBRARIES := expat json-c ncursesw libmicrohttpd sqlite3 zlib
 FOLDERS := $(patsubst %/,%,$(wildcard commands/*/ daemons/*/))
 PROGRAMS := $(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS)))
@@ -29,7 +29,7 @@ endef
 define link
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS) -o $@ $^ \
-		$(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread $(LDLIBS)
+		$(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lcsv -lm -pthread $(LDLIBS)
 endef
 
 all: $(O)/bin/aet $(PROGRAMS)

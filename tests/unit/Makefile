@@ -8,7 +8,7 @@ LIBRARIES := expat cmocka json-c sqlite3 zlib
 CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Werror \
 	-D_GNU_SOURCE -iquote ../../tools -iquote ../.. -I$(O)/include \
 	$(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))
-LINK = $(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lm
+LINK = $(CC) $(CFLAGS) -o $@ $(filter-out %.h,$^) $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm
 
 $(O)/unit: $(patsubst %.c,$(O)/unit-tests/%.o,$(wildcard *.c)) $(O)/parts.a $(O)/libaet/libaet.a
 	$(LINK)
