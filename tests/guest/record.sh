@@ -209,7 +209,7 @@ test_only_root_and_the_group_read_it()
 	expect_refusal 'join the group intel-aet' as_nobody 'aet report'
 	sed -i 's/^intel-aet.*/&nobody/' /etc/group
 	work 100
-	expect_match "$(as_nobody 'aet report' 2>&1 | head -n 4 | xargs)" '^Energy .* \(ungrouped\) system '
+	expect_match "$(as_nobody 'aet report' 2>&1 | head -n 6 | xargs)" '^Energy .* \(ungrouped\) system '
 	stop_recording
 	as_nobody 'aet report' | grep ungrouped
 	expect_error 'Permission denied' as_nobody "echo >>$HISTORY"

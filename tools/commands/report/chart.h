@@ -5,6 +5,7 @@
 
 #include "lib/bill/bill.h"
 
-void chart_write(struct bill *bill, FILE *out);
+/* Of some of the bill's @lines, the largest first. */
+void chart_write(const struct bill *bill, struct line *const *lines, size_t count, FILE *out);
 
 #endif

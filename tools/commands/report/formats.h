@@ -5,6 +5,9 @@
 
 #include "lib/bill/bill.h"
 
-void report_write(struct bill *bill, const struct table_style *style);
+/* @options are those that decide the figures, as they were typed. */
+void report_write(const struct bill *bill, const struct table_style *style, const char *options);
+/* On standard error, for formats that have no place for it: what the bill lacks. */
+void report_warn(const struct bill *bill);
 
 #endif

@@ -1,53 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
-#include <string.h>
 
 #include "figures.h"
 
-#define SUITS_KWH (0.1L / PER_KWH)
+#define SUITS_KWH (MICROJOULES_PER_KWH / 10)
 
-static long double core(const struct request *request, struct amounts amounts)
+static long double with_facility(const struct bill *bill, long double amount)
 {
-	(void)request;
-	return amounts.energy.core;
+	return bill->request->pue ? amount * bill->request->pue / PUE_ONE : amount;
 }
 
-static long double package(const struct request *request, struct amounts amounts)
+long double figure_value(const struct bill *bill, enum figure_kind kind,
+			 const struct amounts *amounts)
 {
-	(void)request;
-	return amounts.energy.package;
-}
+	const struct charge *charge = &amounts->charges[kind >= FIGURE_CORE_CO2];
+	const struct portion *portion = &amounts->portion;
 
-static long double dram(const struct request *request, struct amounts amounts)
-{
-	(void)request;
-	return amounts.energy.dram;
-}
-
-static long double idle(const struct request *request, struct amounts amounts)
-{
-	(void)request;
-	return amounts.idle;
-}
-
-static long double facility(const struct request *request, struct amounts amounts)
-{
-	return isnan(request->pue) ? 0 : amounts_total(amounts) * (request->pue - 1.0L);
-}
-
-long double shared_microjoules(const struct request *request, struct amounts amounts)
-{
-	return amounts_total(amounts) - amounts.energy.core + facility(request, amounts);
+	switch (kind) {
+	case FIGURE_CORE:
+		return portion->energy.core;
+	case FIGURE_ESTIMATED:
+		return portion->energy.core_estimated;
+	case FIGURE_PACKAGE:
+		return portion->energy.package;
+	case FIGURE_DRAM:
+		return portion->energy.dram;
+	case FIGURE_IDLE:
+		return portion->idle;
+	case FIGURE_SERVICES:
+		return portion->services;
+	case FIGURE_METER:
+		return portion->meter;
+	case FIGURE_FACILITY:
+		return roundl(with_facility(bill, portion_total(portion))) - portion_total(portion);
+	case FIGURE_TOTAL:
+		return roundl(with_facility(bill, portion_total(portion)));
+	case FIGURE_CORE_COST:
+	case FIGURE_CORE_CO2:
+		return (long double)charge->core / CHARGE_ONE;
+	case FIGURE_SHARED_COST:
+	case FIGURE_SHARED_CO2:
+		return (with_facility(bill, charge->all) - charge->core) / CHARGE_ONE;
+	case FIGURE_TOTAL_COST:
+	case FIGURE_TOTAL_CO2:
+		return with_facility(bill, charge->all) / CHARGE_ONE;
+	default:
+		return money_value(request_currency(bill->request), amounts->billed);
+	}
 }
 
 static struct figure energy_figure(const struct bill *bill, bool for_programs)
 {
-	enum unit unit = bill->request.unit;
+	enum unit unit = bill->request->unit;
 
-	if (unit == UNIT_KWH ||
-	    (unit == UNIT_SUITABLE && !for_programs && amounts_total(bill->total) >= SUITS_KWH))
+	if (unit == UNIT_KWH || (unit == UNIT_SUITABLE && !for_programs &&
+				 portion_total(&bill->total.portion) >= SUITS_KWH))
 		return (struct figure){
-			.factor = PER_KWH,
+			.factor = 1.0L / MICROJOULES_PER_KWH,
 			.column = { .unit = "kWh", .decimals = 3, .exact_decimals = 13 }
 		};
 	return (struct figure){
@@ -58,64 +67,99 @@ static struct figure energy_figure(const struct bill *bill, bool for_programs)
 
 size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *figures)
 {
-	const struct request *request = &bill->request;
+	const struct request *request = bill->request;
+	const struct currency *currency = &request->tariffs[TARIFF_PRICE].currency;
+	const struct energy *all = &bill->total.portion.energy;
 	const struct figure energy = energy_figure(bill, for_programs);
 	const struct figure cost = {
-		.factor = request->price * PER_KWH, .column = { .decimals = 2, .exact_decimals = 9 }
+		.factor = 1, .column = { .decimals = 2, .exact_decimals = 9 }
+	};
+	const struct figure coins = {
+		.factor = 1, .column = {
+			.unit = *currency->code && !for_programs ? currency->code : NULL,
+			.decimals = currency_decimals(*currency),
+			.exact_decimals = currency_decimals(*currency)
+		}
 	};
 	const struct figure carbon = {
-		.factor = request->carbon * PER_KWH,
-		.column = { .unit = "g", .decimals = 1, .exact_decimals = 6 }
+		.factor = 1, .column = { .unit = "g", .decimals = 1, .exact_decimals = 6 }
 	};
-	bool has_price = !isnan(request->price), has_carbon = !isnan(request->carbon);
-	bool has_rapl = for_programs || bill->total.energy.package || bill->total.energy.dram;
+	bool priced = request->tariffs[TARIFF_PRICE].nr_rates;
+	bool has_carbon = request->tariffs[TARIFF_CARBON].nr_rates;
+	unsigned int if_shared = all->package || all->dram ? IN_ALL : IN_DATA;
 	const struct {
-		const char *name, *title;
-		long double (*microjoules)(const struct request *request, struct amounts amounts);
+		const char *name, *title, *help;
 		const struct figure *like;
-		bool shown;
-	} all[MAX_FIGURES] = {
-		{ "core", "CORE", core, &energy, true },
-		{ "package_share", "PACKAGE", package, &energy, has_rapl },
-		{ "dram_share", "DRAM", dram, &energy, has_rapl },
-		{ "idle_share", "IDLE", idle, &energy, request->spread_idle },
-		{ "facility_share", "FACILITY", facility, &energy, !isnan(request->pue) },
-		{ "core_cost", "CORE COST", core, &cost, has_price },
-		{ "shared_cost", "SHARED COST", shared_microjoules, &cost, has_price },
-		{ "core_co2", "CORE CO2", core, &carbon, has_carbon },
-		{ "shared_co2", "SHARED CO2", shared_microjoules, &carbon, has_carbon },
+		bool exists, is_first;
+		unsigned int formats;
+	} kinds[MAX_FIGURES] = {
+		{ "core", "CORE", "in its cores", &energy, true, true, IN_ALL },
+		{ "core_estimated", "ESTIMATED", "part of that", &energy, true, false,
+		  all->core_estimated ? IN_ALL : IN_DATA },
+		{ "package_share", "PACKAGE", "shared out", &energy, true, true, if_shared },
+		{ "dram_share", "DRAM", "shared out", &energy, true, true, if_shared },
+		{ "idle_share", "IDLE", "shared out", &energy, request->idle, true, IN_ALL },
+		{ "services_share", "SERVICES", "shared out", &energy, request->spread_services,
+		  false, IN_ALL },
+		{ "meter_share", "METER", "shared out", &energy, request->meter, false, IN_ALL },
+		{ "facility_share", "FACILITY", "shared out", &energy, request->pue, true, IN_ALL },
+		{ "total", "TOTAL", "all of those", &energy, true, false, IN_ALL },
+		{ "core_cost", "CORE COST", "of its cores", &cost, priced, true, IN_DATA },
+		{ "shared_cost", "SHARED COST", "of the rest", &cost, priced, true, IN_DATA },
+		{ "total_cost", "EXACT COST", "of the total", &cost, priced, false, IN_DATA },
+		{ "billed_cost", "COST", "of the total", &coins, priced, false, IN_ALL },
+		{ "core_co2", "CORE CO2", "of its cores", &carbon, has_carbon, true, IN_DATA },
+		{ "shared_co2", "SHARED CO2", "of the rest", &carbon, has_carbon, true, IN_DATA },
+		{ "total_co2", "CO2", "of the total", &carbon, has_carbon, false, IN_ALL },
 	};
-	size_t count = 0;
+	struct figure *figure = figures;
 
-	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
-		struct column *column = &figures[count].column;
-
-		figures[count] = *all[i].like;
-		figures[count].microjoules = all[i].microjoules;
-		column->name = all[i].name;
-		column->title = all[i].title;
-		column->type = COLUMN_AMOUNT;
-		column->formats = IN_ALL;
-		column->help = all[i].microjoules == core ? "measured" : "shared out";
-		count += all[i].shown;
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		if (!kinds[i].exists)
+			continue;
+		*figure = *kinds[i].like;
+		figure->kind = i;
+		figure->is_first = kinds[i].is_first;
+		figure->column.name = kinds[i].name;
+		figure->column.title = kinds[i].title;
+		figure->column.help = kinds[i].help;
+		figure->column.formats = kinds[i].formats;
+		figure++->column.type = COLUMN_AMOUNT;
 	}
-	return count;
+	return figure - figures;
 }
 
 struct cell figure_cell(const struct bill *bill, const struct figure *figure,
-			struct amounts amounts)
+			const struct amounts *amounts)
 {
-	return (struct cell){
-		.number = figure->microjoules(&bill->request, amounts) * figure->factor
-	};
+	long double value = figure_value(bill, figure->kind, amounts);
+
+	return (struct cell){ .number = value * figure->factor };
+}
+
+static struct phrase with_unit(long double value, int decimals, const char *unit)
+{
+	struct phrase phrase = format_scaled(value, (struct scale){ "", 1, decimals });
+
+	stpcpy(stpcpy(strchr(phrase.text, '\0'), " "), unit);
+	return phrase;
 }
 
 struct phrase format_energy_of(const struct bill *bill, long double microjoules)
 {
 	struct figure figure = energy_figure(bill, false);
-	struct phrase phrase = format_scaled(microjoules * figure.factor,
-					     (struct scale){ "", 1, figure.column.decimals });
 
-	stpcpy(stpcpy(strchr(phrase.text, '\0'), " "), figure.column.unit);
-	return phrase;
+	return with_unit(microjoules * figure.factor, figure.column.decimals, figure.column.unit);
+}
+
+struct phrase format_carbon(long double grams)
+{
+	return grams < 1000 ? with_unit(grams, 1, "g") : with_unit(grams / 1000, 2, "kg");
+}
+
+long double percent_of(long double part, long double whole, int decimals)
+{
+	long double steps = powl(10, decimals);
+
+	return whole ? floorl(part * 100 * steps / whole) / steps : 0;
 }

@@ -1,0 +1,248 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <sys/stat.h>
+
+#include "fleet.h"
+#include "lib/history/scan.h"
+
+#define SUFFIX ".db"
+
+void fleet_fail(struct fleet *fleet, char *error)
+{
+	if (fleet->error)
+		free(error);
+	else
+		fleet->error = error;
+}
+
+void fleet_close(struct fleet *fleet)
+{
+	if (!fleet->open_path)
+		return;
+	if (fleet->history.error)
+		fleet_fail(fleet, xstrdup(fleet->history.error));
+	history_close(&fleet->history);
+	free(fleet->open_path);
+	fleet->open_path = NULL;
+}
+
+struct history *fleet_open(struct fleet *fleet, const struct source *source)
+{
+	if (fleet->open_path && (fleet->history.error || strcmp(fleet->open_path, source->path)))
+		fleet_close(fleet);
+	if (!fleet->open_path && !fleet->error) {
+		fleet->open_path = xstrdup(source->path);
+		if (!history_open_to_read(&fleet->history, fleet->open_path))
+			fleet_close(fleet);
+	}
+	return fleet->error ? NULL : &fleet->history;
+}
+
+static bool has_suffix(const char *name)
+{
+	return *name != '.' && !strcmp(strrchr(name, '.') ?: "", SUFFIX);
+}
+
+/* Format 1 does not name its host. So take "srv1" from srv1.db or srv1/history.db. */
+static char *host_from_path(const char *path)
+{
+	char *copy __free(malloc) = xstrdup(path), *slash = strrchr(copy, '/');
+
+	if (slash && slash > copy && !strcmp(slash + 1, basename(HISTORY_FILE)))
+		*slash = '\0';
+	else if (has_suffix(basename(copy)))
+		*strrchr(copy, '.') = '\0';
+	return xstrdup(basename(copy));
+}
+
+static void add_file(struct fleet *fleet, const char *path)
+{
+	struct source *source = append(&fleet->sources, &fleet->nr_sources, sizeof(*source));
+	struct history *history;
+
+	source->path = xstrdup(path);
+	history = fleet_open(fleet, source);
+	if (!history)
+		return;
+	source->id = xstrdup(history->id);
+	source->host = *history->host ? xstrdup(history->host) : host_from_path(path);
+	source->revision = history->revision;
+	if (!history_extent(history, &source->since, &source->until))
+		source->since = source->until;
+}
+
+static int is_history(const struct dirent *entry)
+{
+	return has_suffix(entry->d_name);
+}
+
+void fleet_add(struct fleet *fleet, const char *place)
+{
+	struct dirent **entries __free(malloc) = NULL;
+	struct stat status;
+	int count;
+
+	if (stat(place, &status) || !S_ISDIR(status.st_mode))
+		return add_file(fleet, place);
+	count = scandir(place, &entries, is_history, alphasort);
+	if (count <= 0)
+		fleet_fail(fleet, xasprintf("%s: %s; give a history, or a folder of them", place,
+					    count ? strerror(errno) : "no file is named *" SUFFIX));
+	for (int i = 0; i < count; i++) {
+		char *path __free(malloc) = xasprintf("%s/%s", place, entries[i]->d_name);
+
+		add_file(fleet, path);
+		free(entries[i]);
+	}
+}
+
+/* The copies of each history together, and the latest first. */
+static int compare_sources(const void *left, const void *right)
+{
+	const struct source *a = left, *b = right;
+
+	return strcmp(a->id, b->id) ?: COMPARE(b->revision, a->revision) ?:
+	       COMPARE(a->since, b->since) ?: strcmp(a->path, b->path);
+}
+
+static int compare_servers(const void *left, const void *right)
+{
+	const struct server *a = left, *b = right;
+
+	return strverscmp(a->name, b->name);
+}
+
+static int compare_pieces(const void *left, const void *right)
+{
+	return COMPARE(((const struct piece *)left)->since, ((const struct piece *)right)->since);
+}
+
+static struct server *get_server(struct fleet *fleet, const char *name)
+{
+	struct server *server;
+
+	for (server = fleet->servers; server < fleet->servers + fleet->nr_servers; server++) {
+		if (!strcmp(server->name, name))
+			return server;
+	}
+	server = append(&fleet->servers, &fleet->nr_servers, sizeof(*server));
+	server->name = name;
+	return server;
+}
+
+/* What is left of @piece without the times of the copies from @later up to its own source. */
+static void add_piece(struct server *server, struct piece piece, const struct source *later)
+{
+	if (piece.since >= piece.until)
+		return;
+	while (later < piece.source && (later->until <= piece.since || later->since >= piece.until))
+		later++;
+	if (later == piece.source) {
+		*(struct piece *)append(&server->pieces, &server->nr_pieces, sizeof(piece)) = piece;
+		return;
+	}
+	add_piece(server, (struct piece){ piece.source, piece.since, later->since }, later + 1);
+	add_piece(server, (struct piece){ piece.source, later->until, piece.until }, later + 1);
+}
+
+void fleet_settle(struct fleet *fleet)
+{
+	const struct source *latest = fleet->sources;
+
+	if (fleet->error)
+		return;
+	qsort(fleet->sources, fleet->nr_sources, sizeof(*fleet->sources), compare_sources);
+	for (const struct source *source = latest; source < fleet->sources + fleet->nr_sources;
+	     source++) {
+		struct piece piece = { source, source->since, source->until };
+		struct server *server;
+
+		latest = strcmp(source->id, latest->id) ? source : latest;
+		server = get_server(fleet, latest->host);
+		/* Even one with no rows, which is all a gap. */
+		if (source == latest)
+			*(struct piece *)append(&server->pieces, &server->nr_pieces,
+						sizeof(piece)) = piece;
+		else
+			add_piece(server, piece, latest);
+	}
+	qsort(fleet->servers, fleet->nr_servers, sizeof(*fleet->servers), compare_servers);
+	for (size_t i = 0; i < fleet->nr_servers; i++)
+		qsort(fleet->servers[i].pieces, fleet->servers[i].nr_pieces, sizeof(struct piece),
+		      compare_pieces);
+}
+
+static void coverage_add(struct coverage *sum, const struct coverage *more)
+{
+	if (more->since < more->until) {
+		sum->since = sum->since < sum->until ? MIN(sum->since, more->since) : more->since;
+		sum->until = MAX(sum->until, more->until);
+	}
+	sum->elapsed += more->elapsed;
+	sum->recorded += more->recorded;
+	sum->whole += more->whole;
+}
+
+static struct coverage cover_piece(struct fleet *fleet, const struct piece *piece, __s64 since,
+				   __s64 until, __s64 now)
+{
+	struct history *history = since < until ? fleet_open(fleet, piece->source) : NULL;
+
+	return history ? history_coverage(history, since, until, now) : (struct coverage){};
+}
+
+/* Each piece answers for the time from its first record until the next one's. */
+static void cover_server(struct fleet *fleet, struct server *server, __s64 since, __s64 until,
+			 __s64 now)
+{
+	struct coverage *sum = &server->coverage;
+
+	for (const struct piece *piece = server->pieces, *next = piece + 1;
+	     piece < server->pieces + server->nr_pieces; piece = next++) {
+		__s64 handover = until, end = until;
+		struct coverage part;
+
+		if (next < server->pieces + server->nr_pieces) {
+			part = cover_piece(fleet, next, next->since, next->until, now);
+			handover = MIN(MAX(since, MAX(part.since, next->since)), until);
+			free_coverage(&part);
+			/* Two machines of one name can record at once. */
+			end = piece->until > next->since + QUARTER_HOUR ?
+			      MAX(handover, MIN(piece->until, until)) : handover;
+		}
+		part = cover_piece(fleet, piece, since, end, now);
+		coverage_add(sum, &part);
+		for (size_t i = 0; i < part.nr_gaps; i++)
+			*(struct gap *)append(&sum->gaps, &sum->nr_gaps, sizeof(struct gap)) =
+				part.gaps[i];
+		free_coverage(&part);
+		since = handover;
+	}
+}
+
+struct coverage fleet_cover(struct fleet *fleet, __s64 since, __s64 until, __s64 now)
+{
+	struct coverage sum = {};
+
+	for (size_t i = 0; i < fleet->nr_servers; i++) {
+		cover_server(fleet, &fleet->servers[i], since, until, now);
+		coverage_add(&sum, &fleet->servers[i].coverage);
+	}
+	return sum;
+}
+
+void free_fleet(struct fleet *fleet)
+{
+	fleet_close(fleet);
+	for (size_t i = 0; i < fleet->nr_sources; i++) {
+		free(fleet->sources[i].path);
+		free(fleet->sources[i].id);
+		free(fleet->sources[i].host);
+	}
+	for (size_t i = 0; i < fleet->nr_servers; i++) {
+		free(fleet->servers[i].pieces);
+		free_coverage(&fleet->servers[i].coverage);
+	}
+	free(fleet->sources);
+	free(fleet->servers);
+	free(fleet->error);
+}
