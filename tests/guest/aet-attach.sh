@@ -52,6 +52,16 @@ test_process_with_threads_and_children()
 	expect_tidy
 }
 
+test_a_process_that_has_ended_is_refused()
+{
+	start
+	sh -c 'usleep 1000 & echo $! >/tmp/zombie; exec sleep 1000' &
+	eventually sh -c 'grep -q zombie /proc/$(cat /tmp/zombie)/status'
+	expect_refusal 'there is no process' aet stat --strict -p "$(cat /tmp/zombie)"
+	kill $!
+	wait
+}
+
 test_a_tree_that_forks_while_we_attach()
 {
 	start

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@ static void watch_process(struct target *target, pid_t pid)
 {
 	struct process *process = &target->processes[target->nr_alive++];
 	struct epoll_event event = { .events = EPOLLIN, .data.ptr = process };
+	struct pollfd end = { .events = POLLIN };
 	pid_t leader = task_process(pid);
 
 	if (!leader)
@@ -25,6 +27,11 @@ static void watch_process(struct target *target, pid_t pid)
 	process->pidfd = syscall(SYS_pidfd_open, pid, 0);
 	if (process->pidfd < 0 || epoll_ctl(target->wake_fd, EPOLL_CTL_ADD, process->pidfd, &event))
 		die("cannot watch process %d: %m; look it up with ps", pid);
+	/* Its first thread can be a zombie while others run, so its state would not tell. */
+	end.fd = process->pidfd;
+	if (poll(&end, 1, 0) > 0)
+		die("there is no process %d any more: it has ended, and awaits its parent; %s", pid,
+		    "look it up with ps");
 }
 
 static void open_processes(struct target *target)
