@@ -7,6 +7,7 @@
 
 #include "child.h"
 #include "cli/error.h"
+#include "delegation.h"
 #include "figures.h"
 #include "measure.h"
 #include "print.h"
@@ -15,7 +16,12 @@
 
 #define NEVER			(~0ULL)
 /* A command's tasks are looked at soon, and then less and less often. */
-#define FIRST_LOOK_NS		(50 * NSEC_PER_MSEC)
+#define FIRST_LOOK_NS		(2 * NSEC_PER_MSEC)
+#define USUAL_LOOK_NS		(100 * NSEC_PER_MSEC)
+/* Before this, a look is only for a command that waits, and would disturb one that works. */
+#define YOUNG_NS		(50 * NSEC_PER_MSEC)
+/* Looks that take long are spaced out, to keep them to about this part of a CPU. */
+#define LOOKS_SHARE		0.02
 #define LONGEST_LOOK_NS		NSEC_PER_SEC
 
 /* Times are CLOCK_MONOTONIC, in nanoseconds. */
@@ -23,8 +29,10 @@ struct measurement {
 	struct session *session;
 	struct target *target;		/* NULL when the child is what we measure */
 	struct child child;
+	struct delegation delegation;	/* of the child */
 	__u64 start, interval_start;
 	__u64 next_interval, next_look;
+	__u64 last_look, child_cpu_ns;	/* and the child's CPU time then */
 	struct cpu_times times;		/* a target's coverage up to interval_start */
 };
 
@@ -33,12 +41,12 @@ static __u64 now(void)
 	return clock_ns(CLOCK_MONOTONIC);
 }
 
-static void schedule_look(struct measurement *m)
+static void schedule_look(struct measurement *m, __u64 last_look_took_ns)
 {
-	__u64 time = now();
+	__u64 time = now(), soon = MAX((time - m->start) / 2, FIRST_LOOK_NS);
+	__u64 usual = MIN(MAX(last_look_took_ns / LOOKS_SHARE, USUAL_LOOK_NS), LONGEST_LOOK_NS);
 
-	m->next_look = time + (m->target ? m->target->kind->period_ns :
-				   MIN(MAX(time - m->start, FIRST_LOOK_NS), LONGEST_LOOK_NS));
+	m->next_look = time + (m->target ? m->target->kind->period_ns : MIN(soon, usual));
 }
 
 static void begin(struct measurement *m, __u64 start)
@@ -47,8 +55,9 @@ static void begin(struct measurement *m, __u64 start)
 
 	m->start = start;
 	m->interval_start = m->start;
+	m->last_look = m->start;
 	m->next_interval = interval ? m->start + interval : NEVER;
-	schedule_look(m);
+	schedule_look(m, 0);
 }
 
 static void step(struct session *session)
@@ -63,6 +72,23 @@ static void settle(struct session *session, bool vacated)
 	must(aet_meter_settle(session->subjects->meter, vacated));
 	for (size_t i = 1; i < session->nr_subjects; i++)
 		must(aet_meter_step(session->subjects[i].meter));
+}
+
+/* Until the command has ended, its CPU time is taken to be the elapsed time. */
+static void check_delegation(struct measurement *m, __u64 end, bool ended)
+{
+	double elapsed = (end - m->start) / 1e9;
+	double cpu = ended ? m->child.user + m->child.system : elapsed;
+	struct session *session = m->session;
+
+	char *note __free(malloc) = delegation_explain(&m->delegation, cpu, elapsed, ended);
+
+	if (!note)
+		return;
+	subject_flag(session->subjects, AET_INCOMPLETE);
+	if (!session->explained_delegation)
+		report_note(&session->report, "%s", note);
+	session->explained_delegation = true;
 }
 
 static void check_completeness(struct measurement *m)
@@ -121,8 +147,7 @@ static bool sleep_until_due(struct measurement *m)
 	return fds[1].revents || now() >= m->next_look;
 }
 
-/* Any task can write its PID to another group, or have that done to it. */
-static void look_for_strays(struct measurement *m)
+static void look_at_command(struct measurement *m)
 {
 	struct tids children __free(tids) = {}, threads __free(tids) = {}, ours __free(tids) = {};
 	const struct aet_custody *borrowed = m->session->borrowed;
@@ -132,25 +157,38 @@ static void look_for_strays(struct measurement *m)
 	else if (m->child.pid)
 		tids_add(&children, m->child.pid);
 	tids_add_trees(&threads, &children);
+	delegation_look(&m->delegation, &threads);
+	/* Any task can write its PID to another group, or have that done to it. */
 	ours.count = must(aet_custody_tasks(borrowed, &ours.all));
 	for (size_t i = 0; !m->child.strayed && i < threads.count; i++)
 		m->child.strayed = !tids_have(&ours, threads.all[i]) &&
-				       !aet_custody_counts(borrowed, threads.all[i]);
+				   !aet_custody_counts(borrowed, threads.all[i]);
+}
+
+static bool is_young_and_busy(struct measurement *m, __u64 time)
+{
+	__u64 earlier_ns = m->child_cpu_ns;
+
+	return time - m->start < YOUNG_NS && m->child.pid &&
+	       process_cpu_time(m->child.pid, &m->child_cpu_ns) &&
+	       m->child_cpu_ns - earlier_ns > (time - m->last_look) / 2;
 }
 
 static void look(struct measurement *m)
 {
 	struct session *session = m->session;
+	__u64 start = now();
 
 	if (m->target)
 		target_follow(m->target);
-	else
-		look_for_strays(m);
+	else if (!is_young_and_busy(m, start))
+		look_at_command(m);
+	m->last_look = start;
 	if (!session->borrowed || now() - session->subjects->meter->time > LONGEST_STEP_NS)
 		step(session);
 	if (clock_ns(CLOCK_BOOTTIME) - session->mark.uptime > LONGEST_STEP_NS / 2)
 		shares_step(session);
-	schedule_look(m);
+	schedule_look(m, now() - start);
 }
 
 static bool is_over(const struct measurement *m)
@@ -177,6 +215,7 @@ static void run_until_over(struct measurement *m)
 		if (session->report.nr_intervals + 1 == session->options.max_intervals)
 			break;
 		step(session);
+		check_delegation(m, now(), false);
 		end_interval(m, session->subjects->meter->time);
 	}
 }
@@ -214,6 +253,7 @@ struct run measure_command(struct session *session, char *const *argv)
 	begin(&m, now());
 	child_start(&m.child, argv,
 		    (struct start){ session->aet, group, session->options.input });
+	delegation_begin(&m.delegation, session->borrowed, m.child.pid, argv[0]);
 	run_until_over(&m);
 	end = now();
 	/* What --prepare leaves running is not ours to wait for. */
@@ -229,6 +269,9 @@ struct run measure_command(struct session *session, char *const *argv)
 					 m.child.sleeps);
 	if (run.survivors)
 		subject_flag(subject, AET_INCOMPLETE);
+	delegation_look(&m.delegation, &(struct tids){});
+	check_delegation(&m, end, true);
+	free_delegation(&m.delegation);
 	end_interval(&m, end);
 
 	extras[EXTRA_ELAPSED] = (end - m.start) / 1e9;

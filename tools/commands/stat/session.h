@@ -14,6 +14,7 @@ struct session {
 	struct report report;
 	int signal_fd;
 	bool outlived_signal;		/* the only command caught it, and exited as it chose */
+	bool explained_delegation;
 
 	struct mark mark;		/* for --whole */
 	bool lacks_packages, lacks_dram, explained_lack;
