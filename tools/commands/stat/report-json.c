@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The report as JSON. Documentation/aet.md has the schema. */
+/* The report as JSON. Documentation/stat.md has the schema. */
 #include <math.h>
 
 #include "report-json.h"
