@@ -143,7 +143,7 @@ test_top_for_programs_and_dumb_terminals()
 	expect_match "$(aet top -n 1 -d 0.1 -j)" \
 		'^\{"version":1,"type":"top",.*"time":[0-9.]+,.*\{"path":"/=1","watts":0,'
 	expect_match "$(TERM=dumb script -qc 'aet top -n 1 -d 0.1' /dev/null)" \
-		'^WATTS +SHARE +JOULES +GROUP'
+		'^WATTS +SHARE +JOULES +WORKLOAD'
 }
 
 test_help_and_columns_and_json()
