@@ -192,8 +192,64 @@ static void linuxs_own_driver_is_counted_from_the_first_sample(void **state)
 	}
 }
 
+/* Ten seconds, half of them busy, in which group 2's cores use 100 J and the rest 200 J. */
+static void advance_evenly(struct machine *machine)
+{
+	machine->cores[2] += 100 << 18;
+	machine->dies[0] += 300 * MICRO;
+	machine->ticks += 500;
+	machine->uptime += STEP_NS;
+}
+
+/* Group 2's share of the package. */
+static __u64 share_in_step(struct mark *mark, struct mark after, const struct machine *machine,
+			   bool available, bool *whole)
+{
+	struct accounts accounts __free(accounts) = accounts_of(snapshot_of(machine, available));
+	struct step step __free(step) = step_between(mark, &after, &accounts);
+
+	free_mark(mark);
+	*mark = after;
+	*whole = step.has_cores && step.has_packages;
+	return step.rows[2].energy.package;
+}
+
+static void an_outage_delays_shares_and_changes_none(void **state)
+{
+	static const int joules[] = { 100, 0, 0, 0, 400, 100, 100 };
+	struct machine machine = new_machine();
+	struct mark mark __free(mark) = {};
+	bool whole;
+
+	share_in_step(&mark, mark_of(&machine, 1), &machine, true, &whole);
+	for (size_t i = 0; i < ARRAY_SIZE(joules); i++) {
+		advance_evenly(&machine);
+		assert_int_equal(share_in_step(&mark, mark_of(&machine, 1), &machine, joules[i],
+					       &whole), joules[i] * MICRO);
+		assert_int_equal(whole, joules[i] == 100);
+	}
+}
+
+static void a_zone_that_stands_still_under_busy_cores_has_not_counted(void **state)
+{
+	struct machine machine = new_machine();
+	struct mark mark __free(mark) = {};
+	bool whole;
+
+	share_in_step(&mark, mark_of(&machine, 1), &machine, true, &whole);
+	advance_evenly(&machine);
+	machine.dies[0] = 0;
+	share_in_step(&mark, mark_of(&machine, 1), &machine, true, &whole);
+	assert_false(whole);
+	advance_evenly(&machine);
+	assert_int_equal(share_in_step(&mark, mark_of(&machine, 1), &machine, true, &whole),
+			 100 * MICRO);
+}
+
 UNIT_TESTS(cmocka_unit_test(rows_add_up_to_rapl_through_wraps_dies_and_outages),
 	   cmocka_unit_test(a_package_that_gains_or_loses_a_die_has_no_share),
+	   cmocka_unit_test(an_outage_delays_shares_and_changes_none),
+	   cmocka_unit_test(a_zone_that_stands_still_under_busy_cores_has_not_counted),
 	   cmocka_unit_test(a_wrap_that_is_in_doubt_counts_nothing),
 	   cmocka_unit_test(an_epoch_that_comes_back_is_not_counted_again),
 	   cmocka_unit_test(linuxs_own_driver_is_counted_from_the_first_sample));

@@ -16,7 +16,7 @@ enum counter_kind {
 	COUNTER_DRAM,		/* likewise */
 	COUNTER_PLATFORM,
 	COUNTER_WALL,		/* microwatts, which is no count */
-	COUNTER_DEBT = 8,	/* what has been booked for @package ahead of its zone */
+	COUNTER_DEBT = 8,	/* what the idle row has had too much of @package's zone */
 	COUNTER_BUSY_TIME,	/* clock ticks of CPU @id, which is in @package */
 	COUNTER_ESTIMATED,	/* the part of COUNTER_CORE that was dealt out */
 	COUNTER_WAITING,	/* @package's core energy that is in no account yet */

@@ -11,6 +11,8 @@
 /* Above what any zone draws. They tell how long a counter takes to wrap. */
 #define MAX_WATTS		2000
 #define MAX_PLATFORM_WATTS	5000
+/* The cores can be so far ahead of their zone, since the two are not read at one moment. */
+#define SKEW_MICROJOULES	(MICRO / 4)
 
 #define FAILED_FLAGS \
 	(AET_HELD | AET_RESTARTED | AET_DATA_LOSS | AET_UNMEASURED | AET_UNAVAILABLE | AET_STALE)
@@ -135,17 +137,20 @@ static bool step_zones(const struct stepper *stepper, enum counter_kind kind, in
 static bool cores_are_away(const struct accounts *accounts, int package)
 {
 	const struct account *root = accounts_find(accounts, AET_ROOT_ID);
+	struct aet_count count = { .known = true };
 
-	return root && account_count(accounts, root, package).flags &
-		       (AET_HELD | AET_UNAVAILABLE | AET_STALE);
+	if (root)
+		count = account_count(accounts, root, package);
+	return !count.known || count.flags & (AET_HELD | AET_STALE);
 }
 
 /*
  * Share out what the package's @zone has counted beyond its @cores. That cannot be told while
  * they are away, so the workloads' part is kept until they are back. The idle row gets its part
- * at once, which is then too much by some of the cores' energy: a debt that later steps pay.
+ * at once, which is then too much by some of the cores' energy: a debt that it pays later.
+ * False if the zone cannot have counted all along.
  */
-static void share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 cores)
+static bool share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 cores)
 {
 	const struct mark *before = stepper->before;
 	struct step *step = stepper->step;
@@ -156,21 +161,24 @@ static void share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 
 	__u64 owed = mark_value(before, COUNTER_DEBT, package) + cores;
 	__u64 all = kept + given + idle, busy = 0;
 
+	if (cores > all + SKEW_MICROJOULES)
+		return false;
 	if (cores_are_away(step->accounts, package)) {
 		step->idle.package += idle;
-		gain(stepper, COUNTER_KEPT, package, 0, kept);
+		gain(stepper, COUNTER_KEPT, package, 0, kept - MIN(kept, cores));
 		gain(stepper, COUNTER_GIVEN, package, 0, given + idle);
-		gain(stepper, COUNTER_DEBT, package, 0, owed);
-		return;
+		gain(stepper, COUNTER_DEBT, package, 0, owed - MIN(kept, cores));
+		return true;
 	}
-	if (all > owed)
-		busy = (__uint128_t)(all - owed) * kept / all;
+	if (all > cores)
+		busy = (__uint128_t)(all - cores) * kept / all;
 	if (share_package(step, index, busy))
 		owed += busy;
 	if (kept + idle >= owed)
 		step->idle.package += kept + idle - owed;
 	else
 		gain(stepper, COUNTER_DEBT, package, 0, owed - kept - idle);
+	return true;
 }
 
 static void step_package(struct stepper *stepper, size_t index)
@@ -187,10 +195,8 @@ static void step_package(struct stepper *stepper, size_t index)
 	gain(stepper, COUNTER_WAITING, package, 0, waiting);
 	/* What waited in pools was taken off the zone when they counted it. */
 	cores -= MIN(cores, mark_value(stepper->before, COUNTER_WAITING, package));
-	/* A zone that stands still under cores at work is stuck. */
-	if (step_zones(stepper, COUNTER_PACKAGE, package, &zone) && (zone || cores < MICRO / 10))
-		share_zone(stepper, index, zone, cores);
-	else
+	if (!step_zones(stepper, COUNTER_PACKAGE, package, &zone) ||
+	    !share_zone(stepper, index, zone, cores))
 		step->has_packages = false;
 }
 
