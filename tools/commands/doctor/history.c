@@ -24,14 +24,14 @@ void check_zones(void)
 
 void check_history(void)
 {
-	enum recorder_answer answer;
+	/* First, since a recorder whose file has been moved away then begins another. */
+	enum recorder_answer answer = recorder_ask();
 	struct history history;
 
 	if (!history_exists()) {
 		verdict(GOOD, "history", "none; 'systemctl enable --now aet-record' keeps one");
 		return;
 	}
-	answer = recorder_ask();
 	if (!history_open_to_read(&history, HISTORY_FILE))
 		verdict(history.refused ? FAIL : WARN, "history", "%s", history.error);
 	else if (answer == RECORDER_STORED)

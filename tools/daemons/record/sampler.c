@@ -6,6 +6,8 @@
 
 /* A group can still count this long after its end. */
 #define DRAINING_NS	(100 * NSEC_PER_MSEC)
+/* An account that has ended gets its last energy well within this time. */
+#define REMEMBERED_NS	(120 * NSEC_PER_SEC)
 
 struct known {
 	__u64 id;
@@ -107,8 +109,11 @@ static struct workload add_row(struct entry *entry, const struct accounts *accou
 	struct use *use;
 
 	if (!energy_total(row->energy) &&
-	    !(lived && (account->followed || row->flags & AET_UNMEASURED)))
+	    !(lived && (account->followed || row->flags & AET_UNMEASURED))) {
+		if (!lived && account->removed + REMEMBERED_NS < entry->start)
+			free_workload(&known);
 		return known;
+	}
 	workload = account_workload(accounts, account);
 	learned = known.values[ATTR_KIND] && learn(&workload, &known);
 	use = add_use(entry, &workload, row->energy);

@@ -9,7 +9,7 @@
 #include "roster.h"
 #include "sql.h"
 
-#define BLOCK_LINES	64
+#define BLOCK_LINES	128
 #define MAX_BLOCK_SIZE	(64 << 20)
 #define CACHED_BLOCKS	16
 #define MAX_ENTERED	10000
