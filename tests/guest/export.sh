@@ -3,8 +3,8 @@
 # guest: --with aet
 # kernels: 6.12
 # more-kernels: 7.3
-# shellcheck source=tests/rootfs/lib.sh
-. /lib.sh
+# shellcheck source=tests/rootfs/follow.sh
+. /follow.sh
 
 ENERGY=aet_core_energy_joules_total
 
@@ -64,7 +64,7 @@ test_health()
 	oobmsm pause
 	start
 	mkdir $R/mon_groups/a
-	expect "$(value 'aet_(rmids|package_available)')" '1 1 576 2'
+	expect "$(value 'aet_(rmids|package_available)')" '1 1 576 2 0'
 	oobmsm status 1 energy 0 0 3
 	expect "$(value 'aet_region_data_losses_total.*package="1"')" '3 0 0 0'
 	expect "$(value 'aet_group_flag.*/a".*package="1",flag="data_loss"')" 1
@@ -105,6 +105,33 @@ test_server_follows_the_mount()
 	expect_error 503 sh -c "$get"
 	kill $!
 	wait $!
+}
+
+uops()
+{
+	aet export --workload-events uops_retired |
+		awk '/^aet_workload_uops_retired_total.*workload="web.service".*turn=/ { print $2 }'
+}
+
+has_more_uops()
+{
+	[ "$(uops)" -gt "$1" ] 2>/dev/null
+}
+
+test_followed_workloads_have_events_by_name_when_asked()
+{
+	local pid
+
+	start
+	follow
+	mkdir -p $C/system.slice/web.service
+	enter write $C/system.slice/web.service work 60000 &
+	pid=$!
+	eventually has_more_uops 0
+	eventually has_more_uops "$(uops)"
+	kill $pid
+	expect "$(aet export | grep -E 'aet-w-|^aet_workload_uops')" '' 'series that nobody asked for'
+	expect_match "$(aet export)" "^$ENERGY.group=./mon_groups/.followed"
 }
 
 run_tests "$@"
