@@ -24,7 +24,8 @@
 
 /* The raw joules of the physical RMIDs that a logical one may stand for, on one package. */
 struct aliases {
-	int rmid, stride;
+	int rmid;	/* -1 if they are not known */
+	int stride;
 	double joules[MAX_NODES_PER_CACHE];
 };
 
@@ -62,7 +63,7 @@ static int prepare(const struct aet *aet, struct aet_custody *custody, int packa
 		return -1;
 	group = aet_snapshot_find_path(snapshot, path);
 	aet_rmids(aet, &offered, &counted);
-	*aliases = (struct aliases){ .rmid = group ? group->rmid : -1, .stride = offered };
+	*aliases = (struct aliases){ group && offered ? group->rmid : -1, offered };
 	for (int i = 1; aliases->rmid >= 0 && i < MAX_NODES_PER_CACHE; i++)
 		aliases->joules[i] = read_alias(aliases, package, i);
 	return 0;
