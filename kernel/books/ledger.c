@@ -24,14 +24,15 @@ static bool is_behind(const struct aet_sample *sample)
 	return sample->stale || sample->held;
 }
 
-static void book_step(struct aet_ledger *ledger, struct aet_row *row, unsigned int id, u64 total)
+static __always_inline void book_step(struct aet_ledger *ledger, struct aet_row *row,
+				      unsigned int id, u64 total)
 {
 	struct aet_account *owner = row->owner;
 	u64 step = total - row->booked[id];
 
 	lockdep_assert_held(&ledger->lock);
 	row->booked[id] = total;
-	if (!owner || row->unsplit & BIT(id)) {
+	if (unlikely(!owner || row->unsplit & BIT(id))) {
 		ledger->rest.own[id] += step;
 		return;
 	}
@@ -41,10 +42,13 @@ static void book_step(struct aet_ledger *ledger, struct aet_row *row, unsigned i
 }
 
 /* After the steps of @events. */
-static void book_doubts(struct aet_row *row, u32 events, u32 stale, u32 untracked, u32 restarts)
+static __always_inline void book_doubts(struct aet_row *row, u32 events, u32 stale, u32 untracked,
+					u32 restarts)
 {
 	struct aet_account *owner = row->owner;
 
+	if (likely(!(row->unsplit | untracked) && restarts == row->restarts))
+		return;
 	row->unsplit &= ~events | stale;
 	if (restarts != row->restarts && owner)
 		owner->flags |= BIT(AET_RESTARTED);
@@ -286,7 +290,7 @@ static bool book_children(struct aet_ledger *ledger, struct aet_account *account
 	unsigned int count = 0;
 
 	list_for_each_entry_safe(child, next, &account->children, sibling) {
-		if (child->closed) {
+		if (unlikely(child->closed)) {
 			book_account(ledger, child, BIT(event), ktime_get(), &sample);
 			if (sample.stale & BIT(event))
 				return false;

@@ -57,10 +57,34 @@ static bool hold(struct aet_follower *follower, u64 count, enum aet_reading read
 	return false;
 }
 
-static u64 read_counter(struct aet_region *region, size_t index, enum aet_freshness freshness)
+/* Bring @follower up to @word. False if that is all ones, and so says nothing. */
+static __always_inline bool follow_word(struct aet_region *region, u32 rmid,
+					struct aet_follower *follower, u64 word,
+					enum aet_reading reading, struct aet_sample *sample)
 {
-	struct aet_follower *follower = &region->followers[index];
+	u64 count = word ^ AET_COUNTER_VALID;
 
+	/* Nearly every word is valid and has not fallen. */
+	if (likely(count < AET_COUNTER_MASK && count >= follower->last)) {
+		follower->total += count - follower->last;
+		follower->last = count;
+		return true;
+	}
+	if (word == AET_ALL_ONES)
+		return false;
+	count = word & AET_COUNTER_MASK;
+	if (word & AET_COUNTER_VALID ? follow(follower, count) :
+				       hold(follower, count, reading, sample))
+		region->package->restarts[rmid]++;
+	return true;
+}
+
+static __always_inline u64 read_counter(struct aet_region *region, size_t index,
+					struct aet_follower *follower, bool readable,
+					enum aet_freshness freshness)
+{
+	if (unlikely(!readable))
+		return AET_ALL_ONES;
 	/* One aligned 64-bit load: anything narrower can tear. */
 	if (freshness == AET_FRESH || !__test_and_set_bit(index, region->copied))
 		follower->copy = readq(region->base + index);
@@ -68,7 +92,7 @@ static u64 read_counter(struct aet_region *region, size_t index, enum aet_freshn
 }
 
 /* Before reading @region's counters. Returns whether it is readable. */
-static bool prepare(struct aet_region *region, enum aet_freshness freshness)
+static inline bool prepare(struct aet_region *region, enum aet_freshness freshness)
 {
 	if (!aet_region_is_readable(region))
 		return false;
@@ -84,18 +108,15 @@ static __always_inline bool add_counter(struct aet_region *region, u32 rmid, uns
 {
 	size_t index = rmid * region->layout->nr_events + region->column[id];
 	struct aet_follower *follower = &region->followers[index];
-	u64 word = readable ? read_counter(region, index, freshness) : AET_ALL_ONES;
-	u64 count = word & AET_COUNTER_MASK;
-	bool valid = word & AET_COUNTER_VALID;
+	u64 word = read_counter(region, index, follower, readable, freshness);
 
-	if (word == AET_ALL_ONES) {
-		sample->stale |= BIT(id);
-	} else if (reading == AET_RAW) {
-		sample->count[id] += valid ? count : 0;
-		return valid;
-	} else if (valid ? follow(follower, count) : hold(follower, count, reading, sample)) {
-		region->package->restarts[rmid]++;
+	if (reading == AET_RAW && word != AET_ALL_ONES) {
+		if (word & AET_COUNTER_VALID)
+			sample->count[id] += word & AET_COUNTER_MASK;
+		return word & AET_COUNTER_VALID;
 	}
+	if (!follow_word(region, rmid, follower, word, reading, sample))
+		sample->stale |= BIT(id);
 	if (reading != AET_RAW)
 		sample->count[id] += follower->total;
 	return false;
@@ -169,10 +190,11 @@ bool aet_package_tally(struct aet_package *package, unsigned int event, struct a
 	unsigned long flags = aet_package_lock(package);
 	bool covered = false, refused = false;
 	struct aet_region *region;
-	struct aet_sample sample;
+	struct aet_sample unused;
 
-	sample.hidden = 0;
+	unused.hidden = 0;
 	list_for_each_entry(region, &package->regions, in_package) {
+		u32 width, column;
 		bool readable;
 
 		if (!(region->events & BIT(event)))
@@ -183,17 +205,21 @@ bool aet_package_tally(struct aet_package *package, unsigned int event, struct a
 			continue;
 		}
 		readable = prepare(region, freshness);
+		width = region->layout->nr_events;
+		column = region->column[event];
 		for (struct aet_tally *tally = tallies; tally < tallies + count; tally++) {
+			size_t index = tally->rmid * width + column;
+			struct aet_follower *follower = region->followers + index;
+			u64 word;
+
 			if (tally->rmid >= region->rows) {
 				tally->untracked = BIT(event);
 				continue;
 			}
-			sample.stale = 0;
-			sample.count[event] = 0;
-			add_counter(region, tally->rmid, event, readable, AET_TOTAL, freshness,
-				    &sample);
-			tally->stale |= sample.stale;
-			tally->total += sample.count[event];
+			word = read_counter(region, index, follower, readable, freshness);
+			if (!follow_word(region, tally->rmid, follower, word, AET_TOTAL, &unused))
+				tally->stale = BIT(event);
+			tally->total += follower->total;
 		}
 	}
 	while (count--)
