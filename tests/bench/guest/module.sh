@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 #
-# Usage: module.sh GROUPS [all|crowd]
+# Usage: module.sh GROUPS [all|crowd|threads]
 #
 # Print lines of "NAME INSTRUCTIONS READS" for the in-tree driver and then for us.
 # shellcheck source=tests/rootfs/lib.sh
@@ -118,6 +118,10 @@ echo "ours-code $(($(cat /sys/module/intel_aet/coresize) / 1024)) 0"
 cost fill
 measure ours
 [ "${2:-}" != crowd ] || measure_crowd
+if [ "${2:-}" = threads ]; then
+	echo "ours-few-threads $(threads cost 2000)"
+	echo "ours-threads $(threads cost 20000)"
+fi
 
 # These two vary by themselves, so take them again without us.
 umount $R
