@@ -10,7 +10,8 @@ source := $(DESTDIR)/usr/src/intel-aet-$(VERSION)
 root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
-AET_UNITS := aet-export.service aet-follow.service aet-record.service
+AET_UNITS := aet-export.service aet-follow.service aet-record.service aet-push.service \
+	aet-push.timer
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
 # install_units UNITS
@@ -32,7 +33,7 @@ install-aet:
 	$(MAKE) -C ../tools install PREFIX='$(PREFIX)'
 	install -D ../scripts/import-layout '$(root)/bin/aet-import-layout'
 	install -D -m 644 -t '$(root)/share/man/man1' aet-import-layout.1
-	install -D -m 644 -t '$(root)/share/intel-aet' monitoring/*
+	install -D -m 644 -t '$(root)/share/intel-aet' monitoring/* fleet.sql
 	install -t '$(root)/share/intel-aet' slurm-*
 	install -t '$(root)/libexec/intel-aet' retire-drop-in
 	install -D -m 644 -t '$(root)/share/doc/aet' ../NEWS.md ../Documentation/*.md

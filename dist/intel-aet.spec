@@ -4,7 +4,7 @@
 # themselves: the stock macros would enable nothing without a preset, and start nothing.
 
 %global daemons aet-follow.service aet-record.service
-%global units %{daemons} aet-export.service
+%global units %{daemons} aet-export.service aet-push.timer
 %global source %{_usrsrc}/%{name}-%{version}
 %global places PREFIX=%{_prefix} LIBDIR=%{_libdir} PYTHONDIR=%{python3_sitelib}
 %global is_booted [ -d /run/systemd/system ]

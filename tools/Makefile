@@ -9,7 +9,7 @@ PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O2 -g
 
 # Each program is linked with those that it calls, and so with libcsv, which has no .pc file.
-LIBRARIES := expat json-c ncursesw libmicrohttpd sqlite3 zlib
+LIBRARIES := expat json-c ncursesw libmicrohttpd sqlite3 zlib libpq
 FOLDERS := $(patsubst %/,%,$(wildcard commands/*/ daemons/*/))
 PROGRAMS := $(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS)))
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(addsuffix /*.c,$(1))))

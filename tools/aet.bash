@@ -14,9 +14,10 @@ _aet_offer()
 	done
 }
 
+# _aet_names TABLE COLUMNS
 _aet_names()
 {
-	"${words[0]}" list -j "$1" 2>/dev/null | sed -n "$2"
+	"${words[0]}" list "$1" --columns "$2" --field-separator '\t' --no-header 2>/dev/null
 }
 
 _aet_value()
@@ -26,11 +27,10 @@ _aet_value()
 	case $1 in
 	-e | --event)
 		cur=${cur##*,}
-		_aet_offer "$done" < <(_aet_names events \
-			'/"name"/h; /"absent": null/{ g; s/.*: "\(.*\)",/\1/p; }')
+		_aet_offer "$done" < <(_aet_names events name,absent | sed -n 's/\t$//p')
 		;;
 	-g | --group)
-		_aet_offer '' < <(_aet_names groups 's/.*"path": "\([^\\]*\)",/\1/p' |
+		_aet_offer '' < <(_aet_names groups path | grep -v '[\\"]' |
 			if [[ $cur == /* ]]; then cat; else sed -n 's|.*/mon_groups/||p'; fi)
 		;;
 	--cgroup)
@@ -72,6 +72,8 @@ _aet()
 		_aet_offer '' < <("$1" --help | awk '/^  [a-z]/ { print $1 }')
 	elif [[ ${words[1]} == remove ]]; then
 		_aet_value --group
+	elif [[ ${words[1]} == history ]]; then
+		_aet_offer '' < <(printf '%s\n' backup check prune push)
 	elif [[ ${words[1]} == list ]]; then
 		_aet_offer '' < <(printf '%s\n' groups events workloads)
 	elif [[ ${words[1]} == @(stat|run) ]]; then

@@ -4,7 +4,7 @@
 
 O ?= $(error set O to what 'scripts/build-tool --sanitize' prints)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
-LIBRARIES := expat cmocka json-c sqlite3 zlib
+LIBRARIES := expat cmocka json-c sqlite3 zlib libpq
 CFLAGS := -O1 -g -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -Werror \
 	-D_GNU_SOURCE -iquote ../../tools -iquote ../.. -I$(O)/include \
 	$(SANITIZERS) $(shell pkg-config --cflags $(LIBRARIES))

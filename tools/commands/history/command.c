@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* aet history: back the history up, check it, or delete its oldest records. */
+/* aet history: back the history up, check it, delete its oldest records, or push it. */
 #include <fcntl.h>
 #include <libgen.h>
 #include <sys/stat.h>
@@ -9,15 +9,18 @@
 #include "lib/history/recorder.h"
 #include "lib/history/scan.h"
 #include "lib/history/upkeep.h"
+#include "lib/postgres/push.h"
 
 static const char help[] =
 	"Usage: aet history backup FILE [--history FILE]\n"
 	"       aet history check [--history FILE]\n"
 	"       aet history prune --before TIME [--history FILE]\n"
+	"       aet history push URI [--history FILE]\n"
 	"Look after the history that 'aet record' keeps. Recording goes on meanwhile.\n\n"
 	"  backup FILE         copy it into one new file, for 'aet report --history FILE'\n"
 	"  check               read all of it, and fail if any of it is damaged\n"
-	"  prune               delete its oldest records for good\n\n"
+	"  prune               delete its oldest records for good\n"
+	"  push URI            send what is new to a fleet's database: postgresql://HOST/NAME\n\n"
 	"      --before TIME   those that are over by then, such as 2026-01-01\n"
 	"      --history FILE  in place of " HISTORY_FILE "\n"
 	"  -h, --help\n";
@@ -117,6 +120,34 @@ static void prune(const struct request *request)
 	       format_moment(before, MOMENT_FORMAT).text);
 }
 
+static void push(const struct request *request)
+{
+	struct postgres postgres;
+	struct history history;
+	size_t count;
+
+	if (!postgres_open(&postgres, request->target, false))
+		die("%s", postgres.error);
+	if (!strcmp(request->path, HISTORY_FILE))
+		recorder_ask();
+	if (!history_open_to_read(&history, request->path))
+		die("%s", history.error);
+	if (!*history.host)
+		die("%s is of format 1, which does not name its host; %s", request->path,
+		    "push it from its server, once 'aet record' has brought it up to date");
+	count = postgres_push(&postgres, &history);
+	close_or_die(&history);
+	if (postgres.error)
+		die("%s", postgres.error);
+	postgres_close(&postgres);
+	printf("Sent %zu rows\n", count);
+}
+
+static bool takes_target(const char *action)
+{
+	return !strcmp(action, "backup") || !strcmp(action, "push");
+}
+
 /* Options may come before, between and after the operands. */
 static struct request parse(int argc, char **argv)
 {
@@ -138,7 +169,7 @@ static struct request parse(int argc, char **argv)
 			*value = optarg;
 		else if (optind < argc && !request.action)
 			request.action = argv[optind++];
-		else if (optind < argc && !request.target && !strcmp(request.action, "backup"))
+		else if (optind < argc && !request.target && takes_target(request.action))
 			request.target = argv[optind++];
 		else
 			break;
@@ -156,11 +187,14 @@ int command_main(int argc, char **argv)
 	tzset();
 	if (!strcmp(action, "backup") && request.target && *request.target && !request.before)
 		backup(&request);
+	else if (!strcmp(action, "push") && request.target && !request.before)
+		push(&request);
 	else if (!strcmp(action, "check") && !request.before)
 		check(&request);
 	else if (!strcmp(action, "prune") && request.before)
 		prune(&request);
 	else
-		die("say 'backup FILE', 'check' or 'prune --before TIME'; see 'aet help history'");
+		die("say 'backup FILE', 'check', 'prune --before TIME' or 'push URI'; %s",
+		    "see 'aet help history'");
 	return 0;
 }

@@ -68,6 +68,18 @@ static void load_block(struct history *history, __s64 first, struct block *block
 	}
 }
 
+static void load_mirrored_block(struct history *history, __s64 first, struct block *block)
+{
+	sqlite3_stmt *row = sql_start(history, "SELECT line FROM workload\n"
+					       "WHERE number >= ? AND number < ? ORDER BY number",
+				      NUMBER(first), NUMBER(first + BLOCK_LINES));
+
+	free_block(block);
+	block->first = first;
+	while (sql_next(history, row))
+		block->lines[block->count++] = xstrdup(sql_text(row, 0));
+}
+
 static void store_block(struct history *history, const struct block *block)
 {
 	char *text __free(malloc) = NULL;
@@ -88,7 +100,7 @@ static void store_block(struct history *history, const struct block *block)
 		BLOB(data, packed));
 }
 
-static const char *line_at(struct history *history, __u64 number)
+const char *roster_line(struct history *history, __u64 number)
 {
 	struct roster *roster = roster_of(history);
 	struct block *block = &roster->cache[number / BLOCK_LINES % CACHED_BLOCKS];
@@ -98,7 +110,8 @@ static const char *line_at(struct history *history, __u64 number)
 	if (roster->tail.count && roster->tail.first == first)
 		block = &roster->tail;
 	else if (block->first != first || index >= block->count)
-		load_block(history, first, block);
+		(history->database->is_mirror ? load_mirrored_block : load_block)(history, first,
+										  block);
 	return index < block->count ? block->lines[index] : "";
 }
 
@@ -124,7 +137,7 @@ static char *line_of(const struct workload *workload)
 
 struct workload history_workload(struct history *history, __s64 number)
 {
-	char *line __free(malloc) = xstrdup(line_at(history, number));
+	char *line __free(malloc) = xstrdup(roster_line(history, number));
 	struct workload workload = {};
 
 	if (!*line)
@@ -148,10 +161,12 @@ static __s32 hash_of(const char *name)
 
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT min(first_day), max(last_day) + 1\n"
-					       "FROM roster_index WHERE hash = ?",
-				      NUMBER(hash_of(name)));
+	sqlite3_stmt *row;
 
+	if (history->database->is_mirror)
+		return;
+	row = sql_start(history, "SELECT min(first_day), max(last_day) + 1\n"
+				 "FROM roster_index WHERE hash = ?", NUMBER(hash_of(name)));
 	while (sql_next(history, row)) {
 		*since = MAX(*since, (__s64)(__s32)sql_number(row, 0) * DAY);
 		*until = MAX(*since, MIN(*until, (__s64)(__s32)sql_number(row, 1) * DAY));
@@ -163,6 +178,14 @@ static void load_tail(struct history *history, struct block *tail)
 	if (!tail->count)
 		load_block(history, sql_run(history, "SELECT max(first) FROM roster", NUMBER(0)),
 			   tail);
+}
+
+__s64 roster_count(struct history *history)
+{
+	struct block last __free(block) = {};
+
+	load_tail(history, &last);
+	return last.first + last.count;
 }
 
 static void append_line(struct history *history, __s64 number, const char *line)
@@ -210,7 +233,7 @@ static __s64 number_for(struct history *history, const struct workload *workload
 	__s64 number = 0;
 
 	while (sql_next(history, row)) {
-		if (!number && !strcmp(line, line_at(history, sql_number(row, 0))))
+		if (!number && !strcmp(line, roster_line(history, sql_number(row, 0))))
 			number = sql_number(row, 0);
 	}
 	if (number)

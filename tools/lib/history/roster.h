@@ -14,6 +14,11 @@ struct workload history_workload(struct history *history, __s64 number);
 /* Shorten a period to days (in UTC) that include all use by workloads of that @name. */
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until);
 
+/* As it is stored, until the next call; "" if the number is not in use. */
+const char *roster_line(struct history *history, __u64 number);
+/* One more than the highest number. */
+__s64 roster_count(struct history *history);
+
 /* The rest is for this folder. */
 
 /* Its number, which is new if need be, and is noted as in use from @since to @until. */

@@ -15,6 +15,7 @@ struct database {
 	struct stat opened;	/* the file, as it was then */
 	bool unlocked;		/* it is read without locks, as nobody was writing to it */
 	bool recording;
+	bool is_mirror;		/* of a fleet's database, which has the roster as plain lines */
 	struct statement *statements;
 	size_t nr_statements;
 };
