@@ -62,7 +62,9 @@ struct aet_count aet_count_step(struct aet_position *position, struct aet_count 
 	__s64 step = count.value - position->value;
 
 	if (!count.known) {
+		/* It is the step in which the count comes back that is held. */
 		position->flags = (position->flags & LASTING_FLAGS) | AET_HELD;
+		flags = (flags & ~AET_HELD) | (count.flags & AET_HELD);
 		return (struct aet_count){ .flags = flags | AET_UNAVAILABLE };
 	}
 	position->value = count.value;
