@@ -3,6 +3,7 @@
 
 #include "fleet.h"
 #include "lib/history/scan.h"
+#include "lib/postgres/mirror.h"
 
 #define SUFFIX ".db"
 
@@ -31,7 +32,12 @@ struct history *fleet_open(struct fleet *fleet, const struct source *source)
 		fleet_close(fleet);
 	if (!fleet->open_path && !fleet->error) {
 		fleet->open_path = xstrdup(source->path);
-		if (!history_open_to_read(&fleet->history, fleet->open_path))
+		if (source->postgres)
+			postgres_open_history(source->postgres, source->number, fleet->open_path,
+					      &fleet->history);
+		else
+			history_open_to_read(&fleet->history, fleet->open_path);
+		if (fleet->history.error)
 			fleet_close(fleet);
 	}
 	return fleet->error ? NULL : &fleet->history;
@@ -54,12 +60,13 @@ static char *host_from_path(const char *path)
 	return xstrdup(basename(copy));
 }
 
-static void add_file(struct fleet *fleet, const char *path)
+static void add_source(struct fleet *fleet, const char *path, struct postgres *postgres,
+		       __s64 number)
 {
 	struct source *source = append(&fleet->sources, &fleet->nr_sources, sizeof(*source));
 	struct history *history;
 
-	source->path = xstrdup(path);
+	*source = (struct source){ .path = xstrdup(path), .postgres = postgres, .number = number };
 	history = fleet_open(fleet, source);
 	if (!history)
 		return;
@@ -68,6 +75,29 @@ static void add_file(struct fleet *fleet, const char *path)
 	source->revision = history->revision;
 	if (!history_extent(history, &source->since, &source->until))
 		source->since = source->until;
+}
+
+static void add_database(struct fleet *fleet, const char *uri)
+{
+	struct postgres *postgres = xcalloc(1, sizeof(*postgres));
+	__s64 *numbers;
+	size_t count;
+
+	*(struct postgres **)append(&fleet->databases, &fleet->nr_databases, sizeof(postgres)) =
+		postgres;
+	postgres_open(postgres, uri, true);
+	count = postgres_list(postgres, &numbers);
+	if (postgres->error)
+		fleet_fail(fleet, xstrdup(postgres->error));
+	else if (!count)
+		fleet_fail(fleet, xasprintf("%s has no history that this role may read; %s", uri,
+					    "push one, or give the role aet_reader"));
+	for (size_t i = 0; i < count; i++) {
+		char *name __free(malloc) = xasprintf("number %lld in %s", numbers[i], uri);
+
+		add_source(fleet, name, postgres, numbers[i]);
+	}
+	free(numbers);
 }
 
 static int is_history(const struct dirent *entry)
@@ -81,8 +111,10 @@ void fleet_add(struct fleet *fleet, const char *place)
 	struct stat status;
 	int count;
 
+	if (postgres_is_uri(place))
+		return add_database(fleet, place);
 	if (stat(place, &status) || !S_ISDIR(status.st_mode))
-		return add_file(fleet, place);
+		return add_source(fleet, place, NULL, 0);
 	count = scandir(place, &entries, is_history, alphasort);
 	if (count <= 0)
 		fleet_fail(fleet, xasprintf("%s: %s; give a history, or a folder of them", place,
@@ -90,7 +122,7 @@ void fleet_add(struct fleet *fleet, const char *place)
 	for (int i = 0; i < count; i++) {
 		char *path __free(malloc) = xasprintf("%s/%s", place, entries[i]->d_name);
 
-		add_file(fleet, path);
+		add_source(fleet, path, NULL, 0);
 		free(entries[i]);
 	}
 }
@@ -242,6 +274,11 @@ void free_fleet(struct fleet *fleet)
 		free(fleet->servers[i].pieces);
 		free_coverage(&fleet->servers[i].coverage);
 	}
+	for (size_t i = 0; i < fleet->nr_databases; i++) {
+		postgres_close(fleet->databases[i]);
+		free(fleet->databases[i]);
+	}
+	free(fleet->databases);
 	free(fleet->sources);
 	free(fleet->servers);
 	free(fleet->error);

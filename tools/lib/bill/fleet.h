@@ -11,6 +11,8 @@
 /* A history, or a copy of one. */
 struct source {
 	char *path, *id, *host;
+	struct postgres *postgres;	/* that has it under @number; NULL for a file */
+	__s64 number;
 	__s64 revision;
 	__s64 since, until;	/* of its rows */
 };
@@ -36,11 +38,13 @@ struct fleet {
 	size_t nr_servers;
 	char *error;		/* the first */
 
+	struct postgres **databases;
+	size_t nr_databases;
 	struct history history;
 	char *open_path;
 };
 
-/* Add all that @place has: a file, or a folder of them. */
+/* Add all that @place has: a file, a folder of them, or a database's URI. */
 void fleet_add(struct fleet *fleet, const char *place);
 /* Make the servers, after the last fleet_add(). */
 void fleet_settle(struct fleet *fleet);
