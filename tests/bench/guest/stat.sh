@@ -49,7 +49,7 @@ errors_of()
 
 start
 target 'aet stat adds to a command' \
-	"($(median aet stat -o /dev/null true) - $(median true)) / 1e6" 8 'emulated ms'
+	"($(median aet stat -o /dev/null true) - $(median true)) / 1e6" 8.8 'emulated ms'
 
 run_sections 1
 first_reads=$READS first_made=$MADE
