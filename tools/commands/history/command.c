@@ -120,7 +120,7 @@ static void prune(const struct request *request)
 	       format_moment(before, MOMENT_FORMAT).text);
 }
 
-static void push(const struct request *request)
+static void send_news(const struct request *request)
 {
 	struct postgres postgres;
 	struct history history;
@@ -188,7 +188,7 @@ int command_main(int argc, char **argv)
 	if (!strcmp(action, "backup") && request.target && *request.target && !request.before)
 		backup(&request);
 	else if (!strcmp(action, "push") && request.target && !request.before)
-		push(&request);
+		send_news(&request);
 	else if (!strcmp(action, "check") && !request.before)
 		check(&request);
 	else if (!strcmp(action, "prune") && request.before)

@@ -47,7 +47,8 @@ static const char after[] =
 	"\n"
 	"Input and output:\n"
 	"      --history FILE      in place of " HISTORY_FILE "; may be\n"
-	"                          repeated, or be a folder of *.db\n"
+	"                          repeated, or be a folder of *.db, or a fleet's\n"
+	"                          database: postgresql://HOST/NAME\n"
 	STYLE_HELP
 	"      --html              a page with a chart\n"
 	"      --statements FOLDER a page for each owner, in a new folder\n"

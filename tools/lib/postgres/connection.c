@@ -18,7 +18,7 @@ static void fail(struct postgres *postgres, const char *cause, const char *cure)
 				    (int)strcspn(cause, "\n"), cause, cure);
 }
 
-static void fail_with(struct postgres *postgres, const PGresult *result)
+static void fail_with(struct postgres *postgres, const struct pg_result *result)
 {
 	const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE) ?: "";
 	const char *cure = "check the server and its log";
@@ -31,13 +31,13 @@ static void fail_with(struct postgres *postgres, const PGresult *result)
 		       PQerrorMessage(postgres->connection), cure);
 }
 
-PGresult *postgres_query_with(struct postgres *postgres, const char *text,
-			      const struct sql_value *values, size_t count)
+struct pg_result *postgres_query_with(struct postgres *postgres, const char *text,
+				      const struct sql_value *values, size_t count)
 {
 	int sizes[MAX_PARAMETERS], binary[MAX_PARAMETERS];
 	struct phrase numbers[MAX_PARAMETERS];
 	const char *data[MAX_PARAMETERS];
-	PGresult *result;
+	struct pg_result *result;
 
 	if (postgres->error)
 		return NULL;
@@ -55,7 +55,7 @@ PGresult *postgres_query_with(struct postgres *postgres, const char *text,
 	return NULL;
 }
 
-__s64 postgres_number(const PGresult *result, int row, int field)
+__s64 postgres_number(const struct pg_result *result, int row, int field)
 {
 	__u64 value = 0;
 
@@ -89,8 +89,8 @@ bool postgres_open(struct postgres *postgres, const char *uri, bool reader)
 		"connect_timeout", "keepalives_idle", "tcp_user_timeout", "application_name",
 		"dbname", "client_encoding", NULL
 	};
+	struct pg_result *format __free(result) = NULL;
 	const char *const values[] = { "10", "30", "60000", "aet", uri, "UTF8", NULL };
-	PGresult *format __free(result) = NULL;
 
 	*postgres = (struct postgres){ .uri = uri };
 	check_uri(postgres);
@@ -100,7 +100,8 @@ bool postgres_open(struct postgres *postgres, const char *uri, bool reader)
 	if (PQstatus(postgres->connection) != CONNECTION_OK)
 		fail(postgres, PQerrorMessage(postgres->connection),
 		     "check the server, the role and its password");
-	postgres_run(postgres, reader ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
+	postgres_run(postgres,
+		     reader ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
 	format = postgres_query(postgres, "SELECT version FROM aet.format");
 	if (format && postgres_number(format, 0, 0) != FORMAT)
 		fail(postgres, "its tables are from a newer aet", "upgrade aet");

@@ -30,12 +30,12 @@ void postgres_close(struct postgres *postgres);
 /* The same, for a statement that gives nothing. */
 #define postgres_run(...) PQclear(postgres_query(__VA_ARGS__))
 
-PGresult *postgres_query_with(struct postgres *postgres, const char *text,
-			      const struct sql_value *values, size_t count);
+struct pg_result *postgres_query_with(struct postgres *postgres, const char *text,
+				      const struct sql_value *values, size_t count);
 /* Of a bigint; 0 if there is none there. */
-__s64 postgres_number(const PGresult *result, int row, int field);
+__s64 postgres_number(const struct pg_result *result, int row, int field);
 
-static inline void free_result(PGresult **result)
+static inline void free_result(struct pg_result **result)
 {
 	PQclear(*result);
 }

@@ -32,7 +32,7 @@ struct cursor {
 	sqlite3_vtab_cursor base;
 	int plan;
 	__s64 low, high;	/* the keys that are still to be fetched, these included */
-	PGresult *page;
+	struct pg_result *page;
 	int row, limit;
 };
 
@@ -170,7 +170,8 @@ static int get_field(sqlite3_vtab_cursor *base, sqlite3_context *context, int fi
 
 	if (field == ((struct mirror *)base->pVtab)->last_column)
 		sqlite3_result_blob(context, PQgetvalue(cursor->page, cursor->row, field),
-				    PQgetlength(cursor->page, cursor->row, field), SQLITE_TRANSIENT);
+				    PQgetlength(cursor->page, cursor->row, field),
+				    SQLITE_TRANSIENT);
 	else
 		sqlite3_result_int64(context, postgres_number(cursor->page, cursor->row, field));
 	return SQLITE_OK;
@@ -191,7 +192,7 @@ static const sqlite3_module module = {
 
 size_t postgres_list(struct postgres *postgres, __s64 **numbers)
 {
-	PGresult *all __free(result) =
+	struct pg_result *all __free(result) =
 		postgres_query(postgres, "SELECT number FROM aet.history ORDER BY number");
 
 	*numbers = xcalloc(PQntuples(all), sizeof(**numbers));
@@ -203,8 +204,9 @@ size_t postgres_list(struct postgres *postgres, __s64 **numbers)
 /* They are few, so they are copied. */
 static void copy_spans(struct postgres *postgres, __s64 number, struct history *history)
 {
-	PGresult *spans __free(result) =
-		postgres_query(postgres, "SELECT cause, start, finish FROM aet.span WHERE history = $1",
+	struct pg_result *spans __free(result) =
+		postgres_query(postgres,
+			       "SELECT cause, start, finish FROM aet.span WHERE history = $1",
 			       NUMBER(number));
 
 	sql_script(history, "CREATE TABLE span (cause, start, end);"
@@ -218,13 +220,15 @@ static void copy_spans(struct postgres *postgres, __s64 number, struct history *
 bool postgres_open_history(struct postgres *postgres, __s64 number, const char *name,
 			   struct history *history)
 {
-	PGresult *head __free(result) =
-		postgres_query(postgres, "SELECT id, host, revision FROM aet.history WHERE number = $1",
+	struct pg_result *head __free(result) =
+		postgres_query(postgres,
+			       "SELECT id, host, revision FROM aet.history WHERE number = $1",
 			       NUMBER(number));
 
 	*history = (struct history){
 		.path = name, .id = xstrdup(PQgetvalue(head, 0, 0) ?: ""),
-		.host = xstrdup(PQgetvalue(head, 0, 1) ?: ""), .revision = postgres_number(head, 0, 2),
+		.host = xstrdup(PQgetvalue(head, 0, 1) ?: ""),
+		.revision = postgres_number(head, 0, 2),
 		.format = HISTORY_FORMAT, .database = xcalloc(1, sizeof(*history->database)),
 	};
 	aet_unescape(history->host);

@@ -17,7 +17,7 @@ struct push {
 static void claim(struct push *push)
 {
 	struct postgres *postgres = push->postgres;
-	PGresult *own __free(result) = NULL;
+	struct pg_result *own __free(result) = NULL;
 
 	postgres_run(postgres, "INSERT INTO aet.history (id) VALUES ($1) ON CONFLICT DO NOTHING",
 		     TEXT(push->history->id));
@@ -37,7 +37,7 @@ static void claim(struct push *push)
  */
 static __s64 check_workloads(const struct push *push, __s64 count)
 {
-	PGresult *last __free(result) =
+	struct pg_result *last __free(result) =
 		postgres_query(push->postgres, "SELECT number, line FROM aet.workload\n"
 					       "WHERE history = $1 ORDER BY number DESC LIMIT "
 					       LINES_COMPARED, NUMBER(push->number));
