@@ -19,7 +19,9 @@ podman 3 1900 container:db
 rootless 2 600 container:alice/own
 api 1 1100 container:shop/cart-guest/api
 cache 2 1700 container:shop/cart-guest/cache
-job 0 800 job:1'
+job 0 800 job:1
+lxc 1 1000 container:box
+nspawn 3 1200 container:my-machine'
 
 # load_of NAME: its command line.
 load_of()
@@ -46,10 +48,10 @@ column()
 		'.workloads[] | select(.kind + ":" + .name == $name) | .[$column]' /tmp/listing
 }
 
-# joules KIND:NAME
+# joules KIND:NAME [COLUMN]
 joules()
 {
-	column joules "$1" | awk '{ sum += $1 } END { printf "%.6f\n", sum }'
+	column "${2:-joules}" "$1" | awk '{ sum += $1 } END { printf "%.6f\n", sum }'
 }
 
 list()
@@ -80,6 +82,18 @@ expect_ready()
 	done
 }
 
+has_attributes()
+{
+	list && [ "$(jq -r --arg name "$1" "[.workloads[] | select(.kind + \":\" + .name == \$name) |
+		$2] | join(\" \")" /tmp/listing)" = "$3" ]
+}
+
+# expect_attributes KIND:NAME '.ATTRIBUTE, ...' VALUES
+expect_attributes()
+{
+	(patiently has_attributes "$@") || fail "$1 lacks $3: $(jq -c '.workloads[]' /tmp/listing)"
+}
+
 as_alice()
 {
 	systemd-run -q -M alice@ --user --wait --pipe -p KillMode=none "$@"
@@ -87,10 +101,11 @@ as_alice()
 
 make_image()
 {
-	mkdir -p /tmp/image/bin
-	cp $HERE/load usr/bin/work /tmp/image
+	mkdir -p /tmp/image/bin /tmp/image/usr/lib /tmp/image/proc /tmp/image/sys /tmp/image/dev
+	echo ID=test >/tmp/image/usr/lib/os-release
+	cp $HERE/load $HERE/as-a-service usr/bin/work /tmp/image
 	cp bin/busybox /tmp/image/bin
-	for name in sh sleep taskset; do ln -s busybox /tmp/image/bin/$name; done
+	for name in mkdir sh sleep taskset; do ln -s busybox /tmp/image/bin/$name; done
 	tar -cf /var/tmp/image.tar -C /tmp/image .
 	cp $HERE/load usr/bin/work /
 }
@@ -124,22 +139,26 @@ test_docker()
 {
 	systemctl start docker
 	docker import -c 'ENV PATH=/bin' -c 'CMD ["sleep", "100000"]' /var/tmp/image.tar $IMAGE
-	docker run -d --name web --network none -v /run/gate:/run/gate $IMAGE $(load_of docker)
+	docker run -d --name web --network none -v /run/gate:/run/gate --cpus 2 -l owner=acme \
+		-l com.docker.compose.project=shop $IMAGE $(load_of docker)
 	expect_ready docker
+	expect_attributes container:web '.runtime, .project, .labels, .cpus' 'docker shop owner=acme 2'
 }
 
 # shellcheck disable=SC2046
 test_podman()
 {
 	podman import -q /var/tmp/image.tar $IMAGE
-	podman run -d --name db --network none -v /run/gate:/run/gate $IMAGE $(load_of podman)
+	podman run -d --name db --network none -v /run/gate:/run/gate -l team=data \
+		--health-cmd 'sleep 0' --health-interval 30s $IMAGE $(load_of podman)
 	loginctl enable-linger alice
 	patiently systemctl is-active "user@$(id -u alice)"
 	as_alice podman import -q /var/tmp/image.tar $IMAGE
-	as_alice podman run -d --name own --network none -v /run/gate:/run/gate $IMAGE \
-		$(load_of rootless)
+	as_alice podman run -d --name own --network none -v /run/gate:/run/gate -l team=data \
+		$IMAGE $(load_of rootless)
 	expect_ready podman rootless
-	expect "$(column user container:alice/own)" alice "the rootless container's user"
+	expect_attributes container:db '.runtime, .labels' 'podman team=data'
+	expect_attributes container:alice/own '.user, .labels // "none"' 'alice none'
 }
 
 test_kubelet()
@@ -158,9 +177,9 @@ test_slurm()
 {
 	cp $HERE/slurm.conf /etc/slurm
 	systemctl restart munge slurmctld slurmd
-	patiently runuser -u alice -- sbatch -D /tmp --wrap "$(load_of job)"
+	patiently runuser -u alice -- sbatch -A physics -D /tmp --wrap "$(load_of job)"
 	expect_ready job
-	expect "$(column user job:1)" alice "the job's user"
+	expect_attributes job:1 '.user, .account' 'alice physics'
 }
 
 # Its firmware is nothing but jumps to themselves.
@@ -180,12 +199,49 @@ test_libvirt()
 	expect_near "$(joules "vm:$VM")" "$before + 4 * ($(cpu_seconds "vm:$VM") - $seconds)"
 }
 
-# A line for each load: the workload, its CPU and milliseconds, its joules and CPU seconds.
+# libvirt is real, and the metadata is as Nova writes it.
+test_openstack()
+{
+	sed "s|<name>.*|<name>instance-0000002a</name>$(xargs -d '\n' <$HERE/nova.xml)|" $HERE/vm.xml |
+		virsh create --paused /dev/stdin
+	expect_attributes vm:acme/mail '.runtime, .guest, .project, .cpus' \
+		'openstack instance-0000002a acme 1'
+	virsh destroy instance-0000002a
+}
+
+test_lxc()
+{
+	mkdir -p /var/lib/lxc/box
+	cp -a /tmp/image /var/lib/lxc/box/rootfs
+	echo "lxc.init.cmd = /as-a-service $(load_of lxc)" | cat $HERE/lxc.conf - >/var/lib/lxc/box/config
+	lxc-start -n box -o /tmp/lxc.log || fail "$(cat /tmp/lxc.log)"
+	expect_ready lxc
+	expect_attributes container:box '.runtime, .guest, .cpus' 'lxc box 2'
+}
+
+test_nspawn()
+{
+	mkdir -p /var/lib/machines /etc/systemd/nspawn
+	cp -a /tmp/image /var/lib/machines/my-machine
+	cp -a /tmp/image /var/tmp/by-hand
+	echo "Parameters=/as-a-service $(load_of nspawn)" |
+		cat $HERE/machine.nspawn - >/etc/systemd/nspawn/my-machine.nspawn
+	machinectl start my-machine
+	systemd-nspawn -q --console passive -D /var/tmp/by-hand /bin/sleep 100000 &
+	expect_ready nspawn
+	expect_attributes container:my-machine '.runtime, .guest' 'nspawn my-machine'
+	expect_attributes container:by-hand '.runtime, .guest' 'nspawn by-hand'
+	machinectl terminate by-hand
+}
+
+# A line for each load: the workload, its CPU and milliseconds, its joules and CPU seconds,
+# and how many of those joules were dealt out from a pool.
 read_loads()
 {
 	list
 	echo "$LOADS" | while read -r _ cpu milliseconds workload; do
-		echo "$workload $cpu $milliseconds $(joules "$workload") $(cpu_seconds "$workload")"
+		echo "$workload $cpu $milliseconds $(joules "$workload") $(cpu_seconds "$workload")" \
+			"$(joules "$workload" core_estimated)"
 	done
 }
 
@@ -202,7 +258,7 @@ set_watts()
 
 test_known_loads()
 {
-	local name true measured
+	local name true measured estimated
 
 	read_loads >/tmp/before
 	# shellcheck disable=SC2086 # a word for each
@@ -212,16 +268,43 @@ test_known_loads()
 	read_loads | paste -d ' ' /tmp/before - | awk -v watts="$WATTS_OF_CPUS" '
 		BEGIN { split(watts, of) }
 		{ name[NR] = $1; true[NR] = of[$2 + 1] * $3 / 1000 }
-		{ all += joules[NR] = $9 - $4; time += seconds[NR] = $10 - $5 }
-		END { for (i = 1; i <= NR; i++) printf "%s %.3f %.3f %+.1f%% %+.1f%%\n", name[i],
-			true[i], joules[i], 100 * (joules[i] / true[i] - 1),
+		{ all += joules[NR] = $10 - $4; time += seconds[NR] = $11 - $5; dealt[NR] = $12 - $6 }
+		END { for (i = 1; i <= NR; i++) printf "%s %.3f %.3f %.3f %+.1f%% %+.1f%%\n", name[i],
+			true[i], joules[i], dealt[i], 100 * (joules[i] / true[i] - 1),
 			100 * (all * seconds[i] / time / true[i] - 1) }' >/tmp/results
 	set_watts 4 4 4 4
-	echo 'workload, true joules, measured, its error, error of sharing by CPU time' |
+	echo 'workload, true joules, measured, of which estimated, error, error of sharing by CPU time' |
 		cat - /tmp/results | sed 's/^/# /' >/dev/ttyS1
-	while read -r name true measured _; do
-		expect_near "$measured" "$true" "$name"
+	# Only what was dealt out can be off, by as much as 6 W is from 2 W, and the sum cannot.
+	while read -r name true measured estimated _; do
+		expect_near "$measured" "$true" "$name" "$(awk "BEGIN { print 2 + 200 * $estimated / $true }")"
 	done </tmp/results
+	expect_near "$(awk '{ sum += $3 } END { print sum }' /tmp/results)" \
+		"$(awk '{ sum += $2 } END { print sum }' /tmp/results)" 'all of them'
+	[ "$(cat $R/info/L3_MON/num_rmids)" -lt 100 ] ||
+		expect "$(awk '$4 > $2 / 50' /tmp/results)" '' 'estimated, with RMIDs enough'
+}
+
+test_helpers_have_no_rows()
+{
+	# The journal shows that there were such.
+	patiently sh -c 'journalctl -b -o cat | grep -E "Started [0-9a-f]{64}.*\.service"'
+	list
+	expect "$(jq -r '.workloads[].name' /tmp/listing |
+		grep -E 'conmon|lxc\.|[0-9a-f]{64}|^run-[pur]' || true)" '' 'rows of their own'
+	expect "$(column cgroup service:late.service)" /system.slice/late.service "late.service's cgroups"
+}
+
+test_renames()
+{
+	docker rename web till
+	podman rename db ledger
+	systemctl reload aet-follow
+	patiently is_listed container:till
+	patiently is_listed container:ledger
+	docker rename till web
+	systemctl reload aet-follow
+	patiently is_listed container:web
 }
 
 test_docker_exec()
