@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "lib/base/task.h"
+#include "lib/workload/locks.h"
 
 static const char help[] =
 	"Usage: aet remove [--force] GROUP...\n"
@@ -85,11 +86,12 @@ static void remove_named(const struct aet *aet, char **names, int count, bool fo
 	free(paths);
 }
 
-/* A measurement's group is empty between its runs. */
+/* A measurement's group is empty between its runs, and aet follow looks after its own. */
 static bool is_spare(const struct aet *aet, const char *path)
 {
 	return aet_path_is_monitor(path) &&
 	       (!aet_path_is_temporary(path) || aet_group_is_orphan(aet, path)) &&
+	       (!aet_path_is_followed(path) || !follow_is_running()) &&
 	       !group_in_use(aet, path);
 }
 
