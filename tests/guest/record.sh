@@ -122,12 +122,104 @@ test_a_clock_that_is_stepped_both_ways_loses_nothing()
 	record
 	for step in 90000 -4000 -90000 2000000000 -2000000000 4000; do
 		work 20
-		date -s "@$(($(date +%s) + step))" >/dev/null
+		step_clock "$step"
 		work 20
 		aet record --now
 	done
 	expect_gap clock
 	expect_device_count
+}
+
+test_a_clock_that_goes_back_leaves_a_closed_day_alone()
+{
+	local closed until
+
+	start_from_zero
+	record
+	work 100
+	sleep 90
+	aet record --now
+	step_clock 86400
+	aet record --now
+	until=@$(($(date +%s) - 3600))
+	closed=$(reported core --until "$until")
+	step_clock -86460
+	work 100
+	aet record --now
+	step_clock 86460
+	expect_device_count
+	expect "$(reported core --until "$until")" "$closed" 'the closed day'
+}
+
+test_a_dead_recorder_and_a_dead_follower_are_gaps()
+{
+	start_from_zero
+	follow
+	record
+	kill -9 "$DAEMON"
+	sleep 200
+	follow
+	trap clear_history EXIT
+	aet record --now
+	expect_between "$(gap_seconds unfollowed)" 200 240 'seconds unfollowed'
+	kill -9 "$RECORDER"
+	sleep 300
+	expect_match "$(aet report --since -2min --until now --json)" '"cause": "after"'
+}
+
+test_a_history_that_is_moved_away_loses_nothing()
+{
+	start_from_zero
+	follow
+	record
+	run_in /before 0 100
+	aet record --now
+	mv $HISTORY /tmp/moved.db
+	expect_near "$(reported core -f /before --history /tmp/moved.db)" 0.4e6 'at once' 3
+	run_in /after 0 200
+	expect_near "$(reported core -f /after)" 0.8e6 'in the new one' 3
+	expect_match "$(cat /tmp/recorder.log)" 'was moved'
+	expect_device_count "$(reported core --history /tmp/moved.db) / 1e6"
+	rm /tmp/moved.db
+}
+
+test_a_failure_to_sum_old_minutes_is_told_and_stops_nothing()
+{
+	start_from_zero
+	record
+	work 100
+	stop_recording
+	# The index that only summing needs.
+	sed -i 's/minutes/minutez/g' $HISTORY
+	step_clock 300000
+	record
+	work 100
+	expect_device_count
+	expect "$(grep -c 'old minutes are not being summed up' /tmp/recorder.log)" 1 warnings
+}
+
+test_a_meter_that_says_unknown_is_a_gap()
+{
+	local unknown dir=/sys/class/hwmon/hwmon0
+
+	start
+	mount -t tmpfs none /sys/class
+	mkdir -p $dir
+	put power_meter $dir/name
+	put 150000000 $dir/power1_average
+	record
+	for unknown in 4294967295000 18446744073709550616 0 ''; do
+		aet record --now
+		echo "$unknown" >$dir/power1_average
+		sleep 40
+		echo 150000000 >$dir/power1_average
+		aet record --now
+		sleep 9
+	done
+	aet report --since @0 --json >/tmp/report
+	umount /sys/class
+	expect_near "$(awk -F '[:,]' '/"wall"/ { print $2 + 0 }' /tmp/report)" '150 * 4 * 9' J 15
+	expect_between "$(gap_seconds meter-unread)" 155 175 'seconds without a reading'
 }
 
 test_a_late_name_takes_what_its_id_had_used()
@@ -167,15 +259,6 @@ test_a_series_starts_at_zero_and_outlasts_a_remount()
 exported()
 {
 	aet export | awk -v label="workload=\"$1\"" '/^aet_workload_core_energy/ && index($0, label) { print $2 }'
-}
-
-# zone DIRECTORY NAME JOULES
-zone()
-{
-	mkdir -p "/sys/class/powercap/$1"
-	put "$2" "/sys/class/powercap/$1/name"
-	put "${3}000000" "/sys/class/powercap/$1/energy_uj"
-	put 262143328850 "/sys/class/powercap/$1/max_energy_range_uj"
 }
 
 # No driver that the emulator can bind makes these, so they are plain files.
@@ -224,7 +307,7 @@ test_a_file_that_we_do_not_know_is_left_as_it_is()
 	record
 	stop_recording
 	cp $HISTORY /tmp/whole.db
-	for damage in '63 \003 newer.aet' '0 text is.damaged' '4096 \377\377\377\377 is.damaged'; do
+	for damage in '63 \003 newer.aet' '0 text is.damaged' '1024 \377\377\377\377 is.damaged'; do
 		# shellcheck disable=SC2086 # three words
 		set -- $damage
 		cp /tmp/whole.db $HISTORY

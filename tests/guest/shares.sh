@@ -33,12 +33,6 @@ expect_rapls_total()
 	! aet report --csv 2>/dev/null | grep ,- || fail 'a row is negative'
 }
 
-# ratio FIELD ONE OTHER: of two workloads' figures.
-ratio()
-{
-	awk "BEGIN { print $(reported "$1" -f "$2") / $(reported "$1" -f "$3") }"
-}
-
 run_two()
 {
 	dwell /cool
@@ -86,6 +80,47 @@ test_the_rows_add_up_across_a_wrap_and_an_outage()
 	expect_rapls_total "$(cat /sys/class/powercap/intel-rapl:0/max_energy_range_uj)"
 }
 
+# work_a_joule CGROUP: in a step of its own.
+work_a_joule()
+{
+	aet record --now
+	run_in "$1" 0 250
+	sleep 5
+	aet record --now
+}
+
+test_an_outage_is_a_gap_and_changes_no_share()
+{
+	begin
+	dwell /during
+	work_a_joule /usual
+	oobmsm control 0 all-ones 1
+	sleep 5
+	work_a_joule /during
+	sleep 100
+	oobmsm control 0 all-ones 0
+	sleep 40
+	expect_near "$(ratio core /during /usual)" 1 'core energy' 3
+	expect_near "$(ratio package_share /during /usual)" 1 'the rest of the package' 20
+	expect_between "$(gap_seconds counters)" 110 150 'seconds of the gap'
+	expect_rapls_total
+}
+
+test_a_cpu_that_goes_offline_changes_no_share()
+{
+	begin
+	sleep 60
+	work_a_joule /usual
+	put 0 /sys/devices/system/cpu/cpu1/online
+	run_in /going 0 250
+	work_a_joule /offline
+	put 1 /sys/devices/system/cpu/cpu1/online
+	run_in /coming 0 250
+	for name in going offline coming; do
+		expect_near "$(ratio package_share /$name /usual)" 1 "$name" 30
+	done
+}
+
 test_a_zone_that_goes_and_comes_is_named()
 {
 	local before
@@ -102,7 +137,7 @@ test_a_zone_that_goes_and_comes_is_named()
 	charge yes
 	run_in /after 0 100
 	expect_between "$(reported package_share -f /after)" 1 1e7 'after that'
-	expect_gap no-rapl
+	expect_gap rapl-unread
 	expect_device_count
 }
 
@@ -173,12 +208,7 @@ test_a_bug_report_has_the_cores_beside_rapl()
 
 test_the_platform_and_the_wall_are_recorded()
 {
-	local module
-
-	for module in ipmi_msghandler acpi_ipmi acpi_power_meter; do
-		[ ! -e /lib/modules/$module.ko ] || insmod /lib/modules/$module.ko
-	done
-	eventually test -e /sys/class/hwmon/hwmon0
+	load_meter
 	begin
 	sleep 100
 	aet export >/tmp/metrics

@@ -14,6 +14,17 @@ load_rapl()
 	[ -d /sys/module/intel_rapl_tpmi ] || insmod /lib/modules/intel_rapl_tpmi.ko
 }
 
+load_meter()
+{
+	local module
+
+	for module in ipmi_msghandler acpi_ipmi acpi_power_meter; do
+		[ ! -e /lib/modules/$module.ko ] || [ -d /sys/module/$module ] ||
+			insmod /lib/modules/$module.ko
+	done
+	eventually sh -c 'ls -d /sys/class/hwmon/hwmon*'
+}
+
 # zones NAME-PATTERN: the sum of their microjoules.
 zones()
 {
@@ -58,6 +69,12 @@ record()
 	eventually aet record --now
 }
 
+# step_clock SECONDS
+step_clock()
+{
+	date -s "@$(($(date +%s) + $1))" >/dev/null
+}
+
 # reported FIELD [OPTION]...: its sum over all the rows of all time, in microjoules.
 reported()
 {
@@ -76,9 +93,33 @@ run_in()
 	enter write "$C$1" taskset -c "$2" work "$3"
 }
 
+# zone DIRECTORY NAME JOULES
+zone()
+{
+	mkdir -p "/sys/class/powercap/$1"
+	put "$2" "/sys/class/powercap/$1/name"
+	put "${3}000000" "/sys/class/powercap/$1/energy_uj"
+	put 262143328850 "/sys/class/powercap/$1/max_energy_range_uj"
+}
+
+# ratio FIELD ONE OTHER: of two workloads' figures.
+ratio()
+{
+	awk "BEGIN { print $(reported "$1" -f "$2") / $(reported "$1" -f "$3") }"
+}
+
 expect_gap()
 {
 	expect_match "$(aet report --since @0 --json)" "\"cause\": \"$1\""
+}
+
+# gap_seconds CAUSE: how long its gaps are together.
+gap_seconds()
+{
+	aet report --since @0 --json | awk -F '[:,]' -v cause="\"$1\"" '
+		/"cause"/ { ours = index($2, cause) }
+		ours && /"since"/ { sum -= $2 } ours && /"until"/ { sum += $2; ours = 0 }
+		END { print sum + 0 }'
 }
 
 # expect_device_count [LOST-JOULES]: the history's core energy is all that the device has counted.
