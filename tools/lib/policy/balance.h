@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef AET_POLICY_BALANCE_H
+#define AET_POLICY_BALANCE_H
+
+#include "policy.h"
+
+/* Move places to those who need them most. Call it when the places have been warmed and dealt. */
+void policy_balance(struct policy *policy);
+
+#endif
