@@ -83,10 +83,9 @@ test_a_late_and_awkward_name_is_filled_in_as_text()
 	printf '%s\n' '{"Name": "/a\"\u001b\nb"}' >/var/lib/docker/containers/$ID/config.v2.json
 	eventually is_in $! 'container:a"\033\012b'
 	rm -r /var/lib/docker
-	expect_match "$(aet export)" 'kind="container",workload="a\\"\\\\033\\\\012b",id="/docker/0123'
 	dwell '/a\x2db.scope'
 	eventually is_in $! 'scope:a\134x2db.scope'
-	expect_match "$(aet export)" 'id="/a\\\\x2db.scope"'
+	expect_match "$(aet list workloads -j)" '"cgroup": *"/a\\\\(134)?x2db.scope"'
 	expect_match "$(aet list workloads)" '^container +a"\\033\\012b '
 }
 
@@ -113,7 +112,18 @@ test_every_view_names_them_and_the_rows_add_up()
 	expect_match "$(aet list workloads)" '^system +\(idle\) '
 }
 
-test_a_restart_keeps_the_group_and_an_end_frees_it()
+# ended_of NAME: when each of its rows ended, or "-".
+ended_of()
+{
+	aet list workloads -o name,ended | awk -v name="$1" '$1 == name { print $2 ? $2 : "-" }'
+}
+
+has_ended()
+{
+	ended_of "$1" | grep -q '^2.*T'
+}
+
+test_a_restart_keeps_the_group_and_an_end_hands_it_on()
 {
 	local group
 
@@ -124,13 +134,104 @@ test_a_restart_keeps_the_group_and_an_end_frees_it()
 	group=$(place $!)
 	kill $!
 	eventually rmdir $C/web.service
+	usleep 100000
 	dwell /web.service
 	eventually is_in $! service:web.service
-	expect "$(place $!)" "$group" 'its group'
+	expect "$(place $!) $(ended_of web.service)" "$group -" 'its group, and its one row'
 	dwell /job
-	eventually has_groups 4
+	eventually is_in $! cgroup:/job
+	group=$R/mon_groups/$(place $! | cut -d : -f 2)
 	kill $!
-	eventually has_groups 3
+	eventually has_ended /job
+	eventually test ! -e "/run/aet-follow/${group##*/}"
+	test -d "$group"
+}
+
+test_a_renamed_container_has_its_new_name_from_then_on()
+{
+	local config=/var/lib/docker/containers/$ID/config.v2.json
+
+	start
+	follow
+	mkdir -p "${config%/*}"
+	echo '{"Name": "/old"}' >$config
+	dwell /docker/$ID
+	eventually is_in $! container:old
+	enter write $C/docker/$ID work 100
+	echo '{"Name": "/new"}' >$config
+	sleep 61
+	enter write $C/docker/$ID work 100
+	eventually is_in $! container:new
+	rm -r /var/lib/docker
+	enter write $C/docker/$ID work 100
+	has_ended old
+	expect_near "$(joules old)" "$WATTS * 0.2" 'under its old name' 5
+	expect_near "$(joules new)" "$WATTS * 0.1" 'under its new name' 5
+}
+
+test_a_thread_counts_where_it_is()
+{
+	local tid
+
+	start
+	follow
+	mkdir -p $C/main/side
+	put threaded $C/main/side/cgroup.type
+	mkfifo /tmp/gate
+	enter write $C/main work -t 2 -g /tmp/gate 100 &
+	eventually has_threads 2 work
+	tid=$(sort -n $C/main/cgroup.threads | tail -n 1)
+	put "$tid" $C/main/side/cgroup.threads
+	eventually is_in "$tid" cgroup:/main/side
+	kill -HUP "$DAEMON"
+	usleep 200000
+	is_in "$tid" cgroup:/main/side
+	is_in $! cgroup:/main
+	rm /tmp/gate
+}
+
+test_a_look_up_that_hangs_holds_up_no_placing_and_no_other_name()
+{
+	start
+	follow
+	mkfifo /tmp/passwd
+	mount --bind /tmp/passwd /etc/passwd
+	dwell /user.slice/user-65534.slice/session-1.scope
+	eventually is_in $! user:65534
+	mkdir -p /var/lib/docker/containers/$ID
+	echo '{"Name": "/web"}' >/var/lib/docker/containers/$ID/config.v2.json
+	dwell /docker/$ID
+	eventually is_in $! container:web
+	expect_match "$(cat "/proc/$DAEMON"/task/*/wchan)" 'wait_for_partner|fifo_open|pipe_wait'
+	umount -l /etc/passwd
+	rm -r /var/lib/docker /tmp/passwd
+}
+
+test_a_job_keeps_its_account_and_its_user_through_a_restart()
+{
+	local job=$C/system.slice/slurmstepd.scope/job_7
+
+	start
+	follow
+	dwell "${job#"$C"}"
+	enter write $job su nobody -c 'work 100; sleep 0.2'
+	expect_near "$(sum_of joules user nobody)" "$WATTS * 0.1" 'before' 10
+	kill "$DAEMON"
+	wait "$DAEMON"
+	follow
+	enter write $job work 100
+	expect "$(ended_of 7)" - 'its one row'
+	expect_near "$(sum_of joules user nobody)" "$WATTS * 0.2" 'after' 10
+}
+
+test_the_tally_is_for_those_who_may_read_the_counters()
+{
+	start
+	follow
+	expect "$(stat -c '%a %g' /run/aet-follow/tally)" '600 0' 'by default'
+	mount -o remount,gid=65534,mode=0440 $R
+	eventually as_nobody 'aet list workloads | grep -q kernel'
+	expect "$(stat -c '%a %g' /run/aet-follow/tally)" '640 65534' 'with gid='
 }
 
 test_it_is_a_good_neighbour()
@@ -173,14 +274,14 @@ test_measuring_from_a_followed_shell_needs_no_steal_and_is_billed()
 
 test_a_killed_daemon_is_taken_over_or_undone()
 {
-	local pid groups
+	local pid group
 
 	start
 	follow
 	dwell /old
 	pid=$!
 	eventually is_in $pid cgroup:/old
-	groups=$(followed)
+	group=$(place $pid)
 	expect_refusal 'another .aet follow. is running' aet follow --undo
 	kill -9 "$DAEMON"
 	wait "$DAEMON" || true
@@ -188,7 +289,7 @@ test_a_killed_daemon_is_taken_over_or_undone()
 	expect_match "$OUTPUT" "^FAIL +following +a killed 'aet follow'"
 	dwell /new
 	follow
-	expect "$(followed | head -n 3)" "$groups" 'the groups that were there'
+	expect "$(place $pid)" "$group" 'its group'
 	eventually is_in "$(cat $C/new/cgroup.procs)" cgroup:/new
 
 	kill -9 "$DAEMON"
@@ -255,7 +356,7 @@ test_without_tracepoints_it_says_so_and_sweeps()
 		mkdir /sys/kernel/tracing/instances; exec aet follow" 2>/tmp/said &
 	DAEMON=$!
 	trap clear_away EXIT
-	eventually is_in $DAEMON 'system:(other)'
+	eventually is_following
 	expect_match "$(cat /tmp/said)" "cannot use the kernel's tracepoints"
 	dwell /seen
 	eventually is_in $! cgroup:/seen

@@ -68,7 +68,7 @@ test_what_was_used_without_the_recorder_is_found()
 	sleep 400
 	record
 	expect_near "$(reported core -f /stays)" 0.8e6 'a workload that still runs' 3
-	expect_near "$(reported core -f '(removed)')" 0.4e6 'one that ended long ago' 3
+	expect_near "$(reported core -f /gone)" 0.4e6 'one that ended long ago' 3
 	expect_gap unsampled
 	expect_device_count
 }

@@ -17,13 +17,7 @@ followed()
 	done
 }
 
-# has_groups COUNT
-has_groups()
-{
-	[ "$(followed | wc -l)" = "$1" ]
-}
-
-# workload_of PID: as KIND:NAME.
+# workload_of PID: whose its group is, as KIND:NAME; pool:TENANT or pool:common for a pool.
 workload_of()
 {
 	awk -F '\t' '$1 == "kind" { printf "%s:", $2 } $1 == "name" { print $2 }' \
@@ -36,11 +30,23 @@ is_in()
 	[ "$(workload_of "$1")" = "$2" ]
 }
 
-# joules NAME: of the workloads of that name, past ones too.
+# sum_of COLUMN [KEY VALUE]: over the rows of aet list workloads, past ones too.
+sum_of()
+{
+	aet list workloads -x '|' -o "$1,${2:-name}" |
+		awk -F '|' -v value="${3:-}" 'value == "" || $2 == value { sum += $1 }
+			END { printf "%.6f\n", sum }'
+}
+
+# joules NAME: of the workloads of that name.
 joules()
 {
-	aet export -e core_energy | grep -F "workload=\"$1\"," | grep '^aet_workload_core' |
-		awk '{ sum += $NF } END { print sum + 0 }'
+	sum_of joules name "$1"
+}
+
+is_following()
+{
+	aet list workloads | grep -q '^system  *(idle) '
 }
 
 clear_away()
@@ -61,7 +67,7 @@ follow()
 	aet follow "$@" &
 	DAEMON=$!
 	trap clear_away EXIT
-	eventually is_in $DAEMON 'system:(other)'
+	eventually is_following
 }
 
 # dwell CGROUP: a sleeping process there, as $!.

@@ -18,7 +18,7 @@ static struct column columns[NR_COLUMNS] = {
 	[FLAGS] = { "flags", "FLAGS", COLUMN_FLAGS, IN_ALL, "reasons to doubt its counts" },
 	[CPUS] = { "cpus", "CPUS", COLUMN_TEXT, IF_USED | IN_DATA, "that count for it" },
 	[WORKLOAD] = { "workload", "WORKLOAD", COLUMN_TEXT, IF_USED | IN_DATA,
-		       "that aet follow made it for" },
+		       "that it counts for now" },
 };
 
 static void add_own(const struct listing *listing, const struct aet_group *group, struct cell *sum)

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/error.h"
-#include "lib/workload/locks.h"
-#include "lib/workload/workload.h"
 #include "target-group.h"
 
 static void open_groups(struct target *target)
@@ -52,30 +50,4 @@ static void add_machine(struct target *target, size_t series)
 
 const struct target_kind machine_target = {
 	.period_ns = NSEC_PER_SEC, .open = open_as_named, .add_groups = add_machine,
-};
-
-/* A pattern can match several, and a workload has a group in each of its control groups. */
-static void add_workloads(struct target *target, size_t series)
-{
-	struct session *session = target->session;
-	const char *pattern = session->options.targets[series];
-	char **paths;
-	int count = must(aet_group_list(session->aet, &paths));
-
-	for (int i = 0; i < count; i++) {
-		struct workload workload __free(workload) = {};
-
-		if (!workload_read(paths[i], &workload) &&
-		    workload_matches(&workload, ATTR_NAME, pattern))
-			must(aet_meter_add_group(session->subjects[series].meter, paths[i]));
-	}
-	aet_group_list_free(paths);
-	if (!session->subjects[series].meter->since)
-		die("there is no workload '%s'; %s", pattern, follow_is_running() ?
-		    "see 'aet list workloads'" : "run 'systemctl start aet-follow'");
-}
-
-const struct target_kind workload_target = {
-	.period_ns = NSEC_PER_SEC, .open = open_as_named, .add_groups = add_workloads,
-	.has_ended = all_are_removed,
 };

@@ -4,6 +4,7 @@
 #include "target-cgroup.h"
 #include "target-group.h"
 #include "target-pid.h"
+#include "target-workload.h"
 #include "watch.h"
 
 int watch_target(struct session *session)

@@ -8,7 +8,7 @@
 /* A column for each package follows these, and then one for each attribute. */
 enum {
 	TIME, SECONDS, GROUP, PATH, WATTS, PACKAGES, PACKAGE_SHARE, DRAM_SHARE, SHARE, JOULES,
-	FLAGS, LABEL, RUNNING, FIRST_PACKAGE
+	ESTIMATED, FLAGS, LABEL, RUNNING, FIRST_PACKAGE
 };
 
 #define MAX_COLUMNS (FIRST_PACKAGE + AET_MAX_PACKAGES + NR_ATTRIBUTES)
@@ -25,6 +25,9 @@ static const struct column fixed_columns[FIRST_PACKAGE] = {
 	[DRAM_SHARE] = WATTS_COLUMN("dram_share", "+DRAM"),
 	[SHARE] = { .name = "share", .type = COLUMN_RIGHT },
 	[JOULES] = { .name = "joules", .type = COLUMN_AMOUNT, .decimals = 1 },
+	[ESTIMATED] = {
+		.name = "core_estimated", .title = "ESTIMATED", .type = COLUMN_AMOUNT, .decimals = 1
+	},
 	[FLAGS] = { .name = "flags", .type = COLUMN_FLAGS },
 	[LABEL] = { .name = "workload" },
 	[RUNNING] = { .name = "running" },
@@ -40,10 +43,13 @@ static char *usual_columns(const struct board *board, const struct column *packa
 	for (size_t p = 0; board->per_package && p < board->topology.count; p++)
 		end = stpcpy(stpcpy(end, packages[p].name), ",");
 	if (format == TABLE_CSV)
-		return xasprintf("time,seconds,group,watts,joules,flags,%s%s", names, shares);
+		return xasprintf("time,seconds,group,watts,joules,flags,%s%s,core_estimated", names,
+				 shares);
 	if (format == TABLE_JSON)
-		return xasprintf("path,watts,%s,packages,joules,flags,kind,name", shares);
-	return xasprintf("watts,%s%s,share,joules,workload,running", names, shares);
+		return xasprintf("path,watts,%s,packages,joules,core_estimated,flags,kind,name",
+				 shares);
+	return xasprintf("watts,%s%s,share,joules,%sworkload,running", names, shares,
+			 board->has_estimates ? "core_estimated," : "");
 }
 
 static struct json_object *by_package(const struct board *board, const double *watts)
@@ -72,13 +78,13 @@ static void add_row(const struct board *board, const struct table_style *style,
 	struct phrase share = format_share(board, row);
 	struct cell cells[MAX_COLUMNS] = {
 		[TIME].number = frame_time(board), [SECONDS].number = board->seconds,
-		[GROUP].text = aet_path_is_followed(row->path) ? row->name : row->path,
+		[GROUP].text = row->is_followed ? row->name : row->path,
 		[PATH].text = row->path, [WATTS].number = row->watts,
 		[PACKAGES].object = by_package(board, row->packages),
 		[PACKAGE_SHARE].number = row->shares.package,
 		[DRAM_SHARE].number = row->shares.dram,
 		[SHARE].text = share.text, [JOULES].number = row->joules,
-		[FLAGS].flags = row->flags,
+		[ESTIMATED].number = row->estimated, [FLAGS].flags = row->flags,
 		[LABEL].text = label, [RUNNING].text = running,
 	}, *cell = cells + FIRST_PACKAGE;
 

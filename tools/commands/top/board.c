@@ -58,6 +58,10 @@ static void add_step(const struct board *board, struct row *row, const struct st
 		if (used->account->exists)
 			row->flags |= count.flags | (watts > 0 ? package_flags[p] : 0);
 	}
+	if (step->continues && used->energy.core_estimated) {
+		row->estimated += used->energy.core_estimated / 1e6;
+		row->flags |= AET_ESTIMATED;
+	}
 	add_shares(&row->shares, step, used->energy);
 	row->history[HISTORY_LENGTH - 1] = row->watts;
 }
@@ -78,17 +82,17 @@ static struct row new_row(struct board *board, __u64 id, const struct aet_group 
 
 	if (board->nr_rows)
 		old = bsearch(&row, board->rows, board->nr_rows, sizeof(row), compare_ids);
-	row.flags = workload.flags;
 	row.joules = old ? old->joules : 0;
-	row.path = xstrdup(group && id != AET_REMOVED_ID ? group->path :
-			   workload_get(&workload, ATTR_NAME));
-	row.name = workload_is(&workload, "group") ? short_name(group) :
-						     xstrdup(workload_get(&workload, ATTR_NAME));
+	row.estimated = old ? old->estimated : 0;
+	row.has_group = group && id != AET_REMOVED_ID;
+	row.path = xstrdup(row.has_group ? group->path : workload_get(&workload, ATTR_NAME));
+	row.name = group && workload_is(&workload, "group") ? short_name(group) :
+		   xstrdup(workload_get(&workload, ATTR_NAME));
 	for (int i = 0; i < HISTORY_LENGTH; i++)
 		row.history[i] = old && i + 1 < HISTORY_LENGTH ? old->history[i + 1] : NAN;
 	row.packages = xcalloc(board->topology.count, sizeof(*row.packages));
 	for (size_t p = 0; p < board->topology.count; p++)
-		row.packages[p] = group ? NAN : 0;
+		row.packages[p] = id == IDLE_ROW_ID ? 0 : NAN;
 	return row;
 }
 
@@ -119,10 +123,13 @@ static void update_rows(struct board *board, const struct step *step,
 		const struct account *account = &accounts->all[i];
 		struct row *row = account->exists || !count ? &rows[count++] : rows;
 
-		if (!row->name)
+		if (!row->name) {
 			*row = new_row(board, account->id, account->group,
 				       account_workload(accounts, account));
+			row->is_followed = account->followed;
+		}
 		add_step(board, row, step, &step->rows[i], package_flags);
+		board->has_estimates |= row->estimated > 0;
 		if (account->id == AET_ROOT_ID && accounts->following)
 			add_shares(&row->shares, step, step->idle);
 	}
@@ -154,6 +161,25 @@ static void add_up(struct board *board)
 		add_known(&board->watts, row->watts);
 		for (size_t p = 0; p < board->topology.count; p++)
 			add_known(&board->package_watts[p], row->packages[p]);
+	}
+}
+
+/* Sleepers are dealt a minute's energy at once, which must not make the total jump. */
+static void add_waiting(struct board *board, const struct step *step)
+{
+	const struct accounts *accounts = step->accounts;
+
+	for (size_t p = 0; step->continues && p < board->topology.count; p++) {
+		int package = board->topology.packages[p].id;
+		double rise = (double)accounts_waiting(accounts, package) -
+			      accounts_waiting(&board->last, package), watts;
+
+		if (!rise || isnan(board->package_watts[p]))
+			continue;
+		watts = rise * aet_event_value(&accounts->snapshot->events[accounts->event], 1) /
+			board->seconds;
+		board->package_watts[p] = fmax(0, board->package_watts[p] + watts);
+		board->watts = fmax(0, board->watts + watts);
 	}
 }
 
@@ -215,6 +241,7 @@ void board_update(struct board *board, const struct step *step, struct accounts 
 		flag_packages(board, accounts->snapshot->regions, package_flags);
 		update_rows(board, step, package_flags);
 		add_up(board);
+		add_waiting(board, step);
 		free(board->banner);
 		board->banner = choose_banner(board, package_flags);
 		board_sort(board);

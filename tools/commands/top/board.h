@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What aet top shows: each group's own power over the last interval. The rows that
- * are known add up to the total. What is not known is NAN, and is shown as a dash.
+ * What aet top shows: each account's power over the last interval. The rows that are known add
+ * up to the total, but for what pools have not yet been dealt. What is not known is NAN, and is
+ * shown as a dash.
  */
 #ifndef AET_TOP_BOARD_H
 #define AET_TOP_BOARD_H
@@ -24,11 +25,13 @@ struct shares {
 
 struct row {
 	__u64 id;
-	char *path;
+	bool is_followed, has_group;
+	char *path;			/* of its group, or else its name */
 	char *name;			/* raw bytes */
 	struct workload workload;
 	double watts;
 	double joules;			/* the known intervals' since we started */
+	double estimated;		/* the part of those that was dealt out of pools */
 	struct shares shares;
 	unsigned int flags;
 	float history[HISTORY_LENGTH];	/* oldest first */
@@ -56,6 +59,8 @@ struct board {
 
 	struct accounts last;
 	double seconds;		/* of the last interval */
+	bool by_workload;	/* aet follow runs, so what is lent counts for its lender */
+	bool has_estimates;
 	bool lost_data;		/* at some time since we started */
 };
 

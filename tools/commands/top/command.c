@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "lib/energy/zones.h"
+#include "lib/workload/locks.h"
 #include "batch.h"
 #include "cli/command.h"
 #include "cli/style.h"
@@ -96,12 +97,17 @@ static struct pace parse_options(struct board *board, int argc, char **argv)
 static void sample(struct board *board)
 {
 	struct step step __free(step) = {};
+	bool by_workload = follow_is_running();
 	struct accounts accounts;
 
-	if (accounts_read(board->aet, false, &accounts)) {
+	if (accounts_read(board->aet, by_workload, &accounts)) {
 		screen_close();
-		must(-1);
+		die("%s", accounts_error());
 	}
+	/* Counts by group and by workload do not compare. */
+	if (by_workload != board->by_workload)
+		*board->mark.epoch = '\0';
+	board->by_workload = by_workload;
 	if (!board->last.snapshot)
 		must(aet_topology_read(accounts.snapshot, &board->topology));
 	step = step_take(board->aet, &board->mark, &accounts, board->whole);

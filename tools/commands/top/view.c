@@ -131,11 +131,11 @@ char *describe_tasks(const struct board *board, const struct row *row)
 	char *text;
 	FILE *out = open_text(&text, &length);
 
-	if (aet_path_is_followed(row->path) && !board->tree)
+	if (row->is_followed && !board->tree)
 		fprintf(out, "%s: ", row_kind(row));
 	if (row->flags)
 		fprintf(out, "[%s] ", format_flags(row->flags, ",").text);
-	if (row->id != AET_ROOT_ID && row->id != AET_REMOVED_ID && row->id != IDLE_ROW_ID) {
+	if (row->has_group && row->id != AET_ROOT_ID) {
 		int count = aet_group_tasks(board->aet, row->path, &tids.all);
 
 		tids.count = count > 0 ? count : 0;

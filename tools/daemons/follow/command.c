@@ -1,45 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* aet follow: the options, and the daemon's one loop. */
-#include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
-#include <string.h>
-#include <sys/param.h>
-#include <sys/stat.h>
+#include <sys/auxv.h>
+#include <sys/epoll.h>
 #include <unistd.h>
 
+#include "cgroups.h"
 #include "cli/command.h"
-#include "follower.h"
+#include "groups.h"
+#include "inherit.h"
 #include "lib/workload/locks.h"
+#include "lookups.h"
+#include "names.h"
+#include "place.h"
+#include "priority.h"
+#include "publish.h"
+#include "review.h"
+#include "seats.h"
+#include "sweep.h"
 #include "trace.h"
 
-#define MAX_RESERVE	4096
 /* After news that was too much, we rest this many times as long as it took. */
 #define FLOOD_REST	20
 #define LONGEST_REST_NS	(200 * NSEC_PER_MSEC)
-
-/* A sweep waits this long after the last, and at least this many times what that took. */
-struct pace {
-	__u64 ns;
-	unsigned int factor;
-};
-
-static const struct pace usual = { 60 * NSEC_PER_SEC, 2000 };
-/* Without the tracepoints, or when news has been dropped. */
-static const struct pace hurried = { NSEC_PER_SEC, 50 };
+/* Every container changes the mounts, so the review for that is not made at once. */
+#define MOUNTS_NS	(800 * NSEC_PER_MSEC)
+/* For the last counts of the groups that we have removed. */
+#define LAST_COUNTS_NS	(10 * NSEC_PER_MSEC)
 
 static const char help[] =
-	"Usage: aet follow [--reserve N] [--wait]\n"
+	"Usage: aet follow [--reserve N] [--labels KEY,...] [--wait]\n"
 	"       aet follow --undo\n"
-	"Give every service, container, job, guest and user a monitor group, as they come and go.\n"
-	"SIGINT and SIGTERM end it and remove the groups. SIGHUP makes it look at every task.\n\n"
-	"      --reserve N  leave N RMIDs to other programs (default 5%, and at least 4)\n"
-	"      --wait       if there are no counters yet, wait for them\n"
-	"      --undo       remove the groups that a killed daemon has left\n";
+	"Count the energy of every service, container, job, guest and user, as they come and go.\n"
+	"SIGINT and SIGTERM end it and remove its groups. SIGHUP makes it look at every task.\n\n"
+	"      --reserve N       leave N RMIDs to other programs (default 5%, and at least 4)\n"
+	"      --labels KEY,...  keep these labels of containers (default " DEFAULT_LABELS ")\n"
+	"      --wait            if there are no counters yet, wait for them\n"
+	"      --undo            remove the groups that a killed daemon has left\n";
 
 /* Be the only one, until we exit. */
-static void claim(void)
+static void claim(struct follower *follower)
 {
 	struct flock lock = { .l_type = F_WRLCK };
 	int fd;
@@ -58,22 +59,10 @@ static void claim(void)
 	fd = open(DAEMON_LOCK_FILE, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0 || fcntl(fd, F_OFD_SETLK, &lock) || fchmod(fd, 0644))
 		die("cannot lock " DAEMON_LOCK_FILE ": %m; check that /run is writable");
-}
-
-/* Returns the time before which no other may be made. */
-static __u64 sweep(struct follower *follower)
-{
-	__u64 start = clock_ns(CLOCK_THREAD_CPUTIME_ID), cost;
-	const struct pace *pace = follower->daemon.news_fd >= 0 ? &usual : &hurried;
-
-	follower->sweep_due = NEVER;
-	follower->mounted = daemon_reopen_context(&follower->aet);
-	if (follower->mounted)
-		place_all(follower);
-	workloads_expire_records(follower, false);
-	cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
-	follower->sweep_due = MIN(follower->sweep_due, now() + MAX(pace->ns, pace->factor * cost));
-	return now() + MAX(hurried.ns, hurried.factor * cost);
+	/* Holds outlast a daemon, so this stays the same file. */
+	follower->holds_fd = open(HOLDS_LOCK_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+	if (follower->holds_fd < 0)
+		die("cannot open " HOLDS_LOCK_FILE ": %m; check that /run is writable");
 }
 
 static void take_news(struct follower *follower)
@@ -81,99 +70,195 @@ static void take_news(struct follower *follower)
 	__u64 start = now();
 
 	place_arrivals(follower);
-	if (!follower->flooded)
+	if (!follower->is_flooded)
 		return;
 	/* The kernel drops what we have no time for, and a sweep mends that. */
-	follower->flooded = false;
-	follower->sweep_due = 0;
+	follower->is_flooded = false;
+	follower->sweep.due = 0;
 	sleep_ns(MIN(FLOOD_REST * (now() - start), LONGEST_REST_NS));
 }
 
-static void run(struct follower *follower)
+static void take_wakeup(struct follower *follower, struct wakeup wakeup)
 {
-	struct wakeup wakeup = {};
-	__u64 rested = 0, due;
+	__u64 soon = follower->is_mounted ? follower->reviewed + MOUNTS_NS : 0;
 
-	while (!wakeup.signal || wakeup.signal == SIGHUP) {
-		/* Every container changes the mounts, so this must be cheap. */
-		if (wakeup.mounts_changed && !(follower->mounted && groups_are_there(follower)))
-			follower->sweep_due = 0;
-		take_news(follower);
-		if (now() >= follower->latecomers_due)
-			place_latecomers(follower);
-		if (now() >= follower->promotion_due)
-			place_waiting(follower);
-		if (wakeup.signal || now() >= MAX(follower->sweep_due, rested))
-			rested = sweep(follower);
-		due = workloads_do_chores(follower);
-		due = MIN(due, MAX(follower->sweep_due, rested));
-		due = MIN(due, MIN(follower->latecomers_due, follower->promotion_due));
-		wakeup = daemon_wait(&follower->daemon, due);
+	if (wakeup.mounts_changed)
+		follower->review_due = MIN(follower->review_due, soon);
+	if (wakeup.signal == SIGHUP) {
+		follower->must_deal = true;
+		follower->review_due = 0;
+		follower->sweep.due = 0;
+		follower->sweep.rested = 0;
+		names_look_up_all(follower);
 	}
+	take_news(follower);
 }
 
-static void follow(struct follower *follower)
+/* Each of these does a little, so that no news waits long. Returns when there is more to do. */
+static __u64 tend(struct follower *follower)
 {
-	const struct sched_param lowest = { .sched_priority = 1 };
+	__u64 due = NEVER, next;
 
-	follower->root = cgroup_root();
-	follower->host = (struct host){ .root = "", .cgroups = follower->root };
-	if (!follower->root)
-		die("cgroup2 is not mounted, and version 1 is not followed; %s",
-		    "boot with systemd.unified_cgroup_hierarchy=1");
-	follower->daemon.news_fd = trace_open();
-	if (follower->daemon.news_fd < 0)
+	if (!follower->is_mounted)
+		return names_tend(follower);
+	if (now() >= follower->latecomers_due)
+		place_latecomers(follower);
+	groups_stock_ahead(follower);
+	due = sweep_tend(follower);
+	next = seats_end_workloads(follower);
+	due = MIN(due, next);
+	next = names_tend(follower);
+	due = MIN(due, next);
+	return place_moves(follower) ? 0 : MIN(due, follower->latecomers_due);
+}
+
+/* Returns false if the counters are now those of another mount. */
+static bool run(struct follower *follower)
+{
+	struct wakeup wakeup = {};
+	bool has_told = false;
+
+	while (!wakeup.signal || wakeup.signal == SIGHUP) {
+		__u64 due;
+
+		take_wakeup(follower, wakeup);
+		if (now() >= follower->review_due && !review(follower))
+			return false;
+		due = tend(follower);
+		review_schedule(follower);
+		publish(follower);
+		if (follower->is_ready && !has_told)
+			daemon_tell_ready();
+		has_told = follower->is_ready;
+		wakeup = daemon_wait(&follower->daemon, MIN(due, follower->review_due));
+	}
+	return true;
+}
+
+static void listen_for_news(struct follower *follower)
+{
+	struct epoll_event readable = { .events = EPOLLIN };
+	int fd = epoll_create1(EPOLL_CLOEXEC);
+
+	follower->trace_fd = trace_open();
+	if (follower->trace_fd < 0)
 		warning("cannot use the kernel's tracepoints (%m), so a new workload is seen %s",
 			"only after a second or more; enable CONFIG_EVENT_TRACING, without lockdown");
-	/* A new workload counts for another until we run, however busy the machine is. */
-	if (sched_setscheduler(0, SCHED_FIFO, &lowest))
-		warning("cannot get a real-time priority (%m), so a busy machine may delay us");
-	workloads_adopt(follower);
-	run(follower);
+	if (epoll_ctl(fd, EPOLL_CTL_ADD, lookups_fd(follower->lookups), &readable) ||
+	    (follower->trace_fd >= 0 &&
+	     epoll_ctl(fd, EPOLL_CTL_ADD, follower->trace_fd, &readable)))
+		die("cannot wait for news: %m; check the limit on open files");
+	follower->daemon.news_fd = fd;
+}
 
-	if (follower->daemon.news_fd >= 0)
-		close(follower->daemon.news_fd);
-	daemon_reopen_context(&follower->aet);
-	cgroups_clear(&follower->latecomers);
-	workloads_expire_records(follower, false);
-	workloads_free(follower);
-	free(follower->root);
+/* All our counts and ids are void, and the next daemon knows how to take up the groups. */
+static __noreturn void start_again(char **argv)
+{
+	const char *program = (const char *)getauxval(AT_EXECFN);
+
+	/* main() has left out its first argument. */
+	execv(program, argv - 1);
+	die("cannot run %s: %m; start 'aet follow' again", program);
+}
+
+/* Returns as run(). */
+static bool follow(struct follower *follower)
+{
+	bool is_stopped;
+
+	follower->lookups = lookups_start(&follower->host);
+	listen_for_news(follower);
+	priority_raise();
+	is_stopped = review(follower);
+	if (is_stopped) {
+		/* These two come first, whatever else there is room for. */
+		seat_get(follower, cgroup_get(follower, "/")->workload, "/");
+		seat_get(follower, cgroup_get(follower, KERNEL_CGROUP)->workload, "/");
+		is_stopped = run(follower);
+	}
+	close(follower->daemon.news_fd);
+	if (follower->trace_fd >= 0)
+		close(follower->trace_fd);
+	return is_stopped;
+}
+
+/* With nobody to move them, new workloads would count for whoever starts them. */
+static int stop(struct follower *follower)
+{
+	int failures;
+
+	follower->tally.head.stopped = clock_ns(CLOCK_REALTIME);
+	follower->must_deal = true;
+	/* On Linux's own driver, a group's count goes with it. */
+	review(follower);
+	failures = groups_remove_all(follower->aet);
+	if (follower->has_totals)
+		sleep_ns(LAST_COUNTS_NS);
+	review(follower);
+	review_schedule(follower);
+	publish(follower);
+	trace_remove();
+	return failures;
+}
+
+static void init_lists(struct follower *follower)
+{
+	TAILQ_INIT(&follower->cgroups);
+	TAILQ_INIT(&follower->arrivals);
+	TAILQ_INIT(&follower->latecomers);
+	TAILQ_INIT(&follower->workloads);
+	TAILQ_INIT(&follower->emptied);
+	TAILQ_INIT(&follower->lingering);
+	TAILQ_INIT(&follower->ended);
+	TAILQ_INIT(&follower->changed_workloads);
+	TAILQ_INIT(&follower->controls);
+	TAILQ_INIT(&follower->groups);
+	TAILQ_INIT(&follower->changed_groups);
+	TAILQ_INIT(&follower->retries);
+	TAILQ_INIT(&follower->repeats);
 }
 
 int command_main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "reserve", required_argument, NULL, 'r' },
+		{ "labels", required_argument, NULL, 'l' },
 		{ "wait", no_argument, NULL, 'w' },
 		{ "undo", no_argument, NULL, 'u' },
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	struct follower follower = {
-		.reserve = -1, .latecomers_due = NEVER, .promotion_due = NEVER,
-		.all = TAILQ_HEAD_INITIALIZER(follower.all),
-		.chores = TAILQ_HEAD_INITIALIZER(follower.chores),
+	/* It lasts until we exit, as the threads do. */
+	static struct follower follower = {
+		.host.root = "", .reserve = -1, .tally.fd = -1, .latecomers_due = NEVER,
+		.retries_due = NEVER,
 	};
-	int option, failures;
 	bool undo = false, patient = false;
+	int option, failures;
 
 	while ((option = next_option(argc, argv, "", options, help)) != -1) {
 		if (option == 'r')
-			follower.reserve = option_number("--reserve", optarg, 0, MAX_RESERVE);
+			follower.reserve = option_number("--reserve", optarg, 0, MAX_RMIDS);
+		if (option == 'l')
+			follower.host.labels = optarg;
 		undo |= option == 'u';
 		patient |= option == 'w';
 	}
 	refuse_operands(argc, argv);
+	init_lists(&follower);
 	follower.daemon = daemon_start();
 	follower.aet = daemon_open_context(&follower.daemon, patient);
-	claim();
+	claim(&follower);
+	follower.host.cgroups = cgroup_root() ?: "";
+	if (!*follower.host.cgroups && !undo)
+		die("cgroup2 is not mounted, and version 1 is not followed; %s",
+		    "boot with systemd.unified_cgroup_hierarchy=1");
+	if (!inherit(&follower))
+		must(-EIO);
+	if (!undo && !follow(&follower))
+		start_again(argv);
+	failures = stop(&follower);
 	if (undo)
-		workloads_expire_records(&follower, true);
-	else
-		follow(&follower);
-	/* With nobody to move them, new workloads would count for whoever starts them. */
-	failures = groups_remove_all(follower.aet);
-	trace_remove();
-	aet_close(follower.aet);
+		groups_expire_records(&follower, true);
 	return failures ? EXIT_AET_FAILED : 0;
 }

@@ -1,190 +1,278 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Sharing out the RMIDs. Others keep a reserve, and a few more are kept for the ancestors
- * that take in workloads with no group. A tenant's own containers come last of all.
- */
-#include <errno.h>
-#include <string.h>
-#include <sys/param.h>
+#include <fcntl.h>
 #include <unistd.h>
 
-#include "cli/error.h"
-#include "follower.h"
+#include "groups.h"
+#include "roster.h"
 
 #define MIN_RESERVE		4
 #define RESERVE_PERCENT		5
-#define ROOM_FOR_ANCESTORS	4
-#define MAX_TENANT_GROUPS	16
+/* A snapshot tells us the new groups' ids, so several are made at once. */
+#define MIN_BATCH		4
 /* resctrl looks once a second for RMIDs that it can use again. */
-#define RETRY_NS		(250 * NSEC_PER_MSEC)
+#define RETRY_NS		NSEC_PER_SEC
+/* Twice the time for which the snapshot lists a removed group. */
+#define KEEP_RECORD_SECONDS	600
 
-static const char *find_group(const struct followed *workload, const char *control)
+struct control *control_get(struct follower *follower, const char *path)
 {
-	char its_control[AET_PATH_SIZE];
+	struct control *control;
+	struct control *known;
 
-	for (size_t i = 0; i < workload->nr_groups; i++) {
-		aet_path_control(workload->groups[i], its_control);
-		if (!strcmp(its_control, control))
-			return workload->groups[i];
+	TAILQ_FOREACH(known, &follower->controls, in_all) {
+		if (!strcmp(known->path, path))
+			return known;
 	}
-	return NULL;
+	control = xcalloc(1, sizeof(*control));
+	control->path = xstrdup(path);
+	policy_init(&control->policy);
+	control->policy.now = now();
+	TAILQ_INSERT_TAIL(&follower->controls, control, in_all);
+	return control;
 }
 
-static void retry_soon(struct follower *follower)
+static void note_packages(struct tally_head *head, const struct aet_snapshot *snapshot)
 {
-	follower->promotion_due = MIN(follower->promotion_due, now() + RETRY_NS);
+	for (size_t i = 0; i < snapshot->nr_packages; i++) {
+		if (tally_package(head, snapshot->packages[i]) >= 0)
+			continue;
+		if (head->nr_packages == TALLY_PACKAGES)
+			die("there are more than %d packages; update aet", TALLY_PACKAGES);
+		head->packages[head->nr_packages++] = snapshot->packages[i];
+	}
 }
 
-static void set_waiting(struct follower *follower, struct followed *workload)
+/* Linux's own driver knows no lenders, but a borrower's name ends with its lender's. */
+static void note_lender(struct follower *follower, const struct aet_group *borrower)
 {
-	follower->nr_waiting += !workload->waiting;
-	workload->waiting = true;
+	const char *name = strrchr(borrower->path, '@');
+	struct group *group;
+
+	TAILQ_FOREACH(group, &follower->groups, in_all) {
+		if (group->control)
+			group->lends |= group->entry.entry.id == borrower->lender ||
+					(name && !strcmp(name + 1, basename(group->path)));
+	}
 }
 
-void groups_remove(struct follower *follower, struct followed *workload)
+int groups_read(struct follower *follower, struct aet_snapshot **snapshot)
 {
-	while (workload->nr_groups) {
-		char *path = workload->groups[--workload->nr_groups];
+	int err = snapshot_read_energy(follower->aet, snapshot);
+	const struct aet_group *listed;
+	struct group *group;
 
-		if (aet_group_remove(follower->aet, path))
+	if (err)
+		return err;
+	note_packages(&follower->tally.head, *snapshot);
+	follower->room = follower->usable - (follower->reserve >= 0 ? follower->reserve :
+		MAX(MIN_RESERVE, follower->usable * RESERVE_PERCENT / 100));
+	memset(follower->is_foreign, 0, sizeof(follower->is_foreign));
+	TAILQ_FOREACH(group, &follower->groups, in_all)
+		group->lends = false;
+	for (size_t i = 0; (listed = aet_snapshot_group(*snapshot, i)); i++) {
+		if (!listed->exists)
+			continue;
+		follower->room--;
+		if (listed->lender || aet_path_is_temporary(listed->path))
+			note_lender(follower, listed);
+		if (listed->rmid >= 0 && listed->rmid < MAX_RMIDS)
+			follower->is_foreign[listed->rmid] = listed->kind == AET_GROUP_MONITOR &&
+							     !aet_path_is_followed(listed->path);
+	}
+	aet_snapshot_bill_lenders(*snapshot);
+	return 0;
+}
+
+__u64 group_observe(struct follower *follower, struct group *group,
+		    const struct aet_snapshot *snapshot, const struct aet_group *listed)
+{
+	int event = aet_snapshot_find_event(snapshot, AET_ENERGY_EVENT);
+	const struct tally_head *head = &follower->tally.head;
+	__u64 rise = 0;
+
+	for (size_t p = 0; p < head->nr_packages; p++) {
+		struct aet_count count = aet_group_count(listed, head->packages[p], event);
+
+		if (!count.known)
+			count.value = group->counts[p].value;
+		rise += count.value - MIN(count.value, group->counts[p].value);
+		group->counts[p] = count;
+	}
+	group->rmid = listed->rmid;
+	group->read = snapshot->time;
+	if (rise)
+		group->counted = snapshot->time;
+	return rise;
+}
+
+void group_touch(struct follower *follower, struct group *group)
+{
+	if (!group->is_changed)
+		TAILQ_INSERT_TAIL(&follower->changed_groups, group, in_changed);
+	group->is_changed = true;
+}
+
+struct group *group_add(struct follower *follower, const struct tally_group *entry)
+{
+	struct group *group = xcalloc(1, sizeof(*group));
+
+	group->entry = *entry;
+	group->read = entry->read;
+	group->rmid = -1;
+	for (size_t p = 0; p < TALLY_PACKAGES; p++)
+		group->counts[p].value = entry->credited[p].value;
+	TAILQ_INIT(&group->seats);
+	TAILQ_INSERT_TAIL(&follower->groups, group, in_all);
+	group_touch(follower, group);
+	return group;
+}
+
+void group_give(struct follower *follower, struct group *group, const struct aet_group *listed,
+		enum place_state state)
+{
+	char control[AET_PATH_SIZE];
+
+	aet_path_control(listed->path, control);
+	group->path = xstrdup(listed->path);
+	group->control = control_get(follower, control);
+	group->left = now();
+	group->dealt = group->left;
+	policy_give(&group->control->policy, &group->place, state);
+}
+
+struct aet_count group_take_step(struct follower *follower, struct group *group, size_t package)
+{
+	struct aet_position before = group->entry.credited[package];
+	struct aet_count step = tally_step(&group->entry, package, group->counts[package]);
+
+	group->entry.read = group->read;
+	if (before.value != group->entry.credited[package].value)
+		group_touch(follower, group);
+	return step;
+}
+
+void group_credit(struct follower *follower, struct group *group, struct followed *workload)
+{
+	for (size_t p = 0; p < follower->tally.head.nr_packages; p++) {
+		struct aet_count step = group_take_step(follower, group, p);
+
+		if (workload)
+			roster_credit(follower, workload, p, step, false);
+	}
+}
+
+void group_set_holder(struct follower *follower, struct group *group, struct followed *holder)
+{
+	if (group->holder == holder)
+		return;
+	if (group->holder)
+		group->holder->users--;
+	if (holder)
+		holder->users++;
+	group->holder = holder;
+	group->taken = clock_ns(CLOCK_BOOTTIME);
+	group->is_misnamed = true;
+	group_touch(follower, group);
+}
+
+/* Returns how many it has made, whose paths are then in @paths. */
+static size_t make_groups(struct follower *follower, const struct control *control,
+			  char (*paths)[AET_PATH_SIZE], size_t count)
+{
+	for (size_t made = 0; made < count; made++) {
+		char name[AET_WORD_SIZE];
+		int err;
+
+		/* A name is never used again before the next boot, which clears the records. */
+		snprintf(name, sizeof(name), AET_WORKLOAD_PREFIX "%llu", clock_ns(CLOCK_BOOTTIME));
+		err = aet_path_monitor(control->path, name, paths[made]) ?:
+		      aet_group_try_create(follower->aet, paths[made]);
+		/* The control group has gone, which the next review sees. */
+		if (err == -ENOENT)
+			return made;
+		if (err == -EBUSY && err != follower->refusal)
+			warning("freed RMIDs are in limbo, so more workloads may share groups; %s",
+				"see 'aet doctor'");
+		else if (err && err != follower->refusal)
 			print_failure();
-		free(path);
-		follower->room++;
-	}
-	if (follower->nr_waiting)
-		retry_soon(follower);
-}
-
-/* Of all tenants for 0. @last is set to the newest of those workloads. */
-static size_t count_tenant_groups(const struct follower *follower, uid_t tenant,
-				  struct followed **last)
-{
-	size_t count = 0;
-
-	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
-	     workload = TAILQ_NEXT(workload, in_all)) {
-		if (workload->nr_groups && workload->identity.maker &&
-		    (!tenant || workload->identity.uid == tenant)) {
-			count += workload->nr_groups;
-			*last = workload;
-		}
+		follower->refusal = err;
+		follower->mkdir_due = err ? now() + RETRY_NS : 0;
+		if (err)
+			return made;
 	}
 	return count;
 }
 
-static bool may_have_group(struct follower *follower, const struct followed *workload,
-			   bool as_ancestor)
+static void take_up(struct follower *follower, char (*paths)[AET_PATH_SIZE], size_t count)
 {
-	struct followed *victim = NULL;
+	struct aet_snapshot *snapshot __free(snapshot) = NULL;
+	bool is_read = !groups_read(follower, &snapshot) &&
+		       !strcmp(snapshot->epoch, follower->tally.head.epoch);
 
-	if (workload->identity.maker)
-		return follower->room > ROOM_FOR_ANCESTORS &&
-		       count_tenant_groups(follower, workload->identity.uid, &victim) <
-		       MAX_TENANT_GROUPS;
-	if (follower->room > (as_ancestor || workload_is(&workload->identity.workload, "system") ?
-			      0 : ROOM_FOR_ANCESTORS))
-		return true;
-	if (!count_tenant_groups(follower, 0, &victim))
-		return false;
-	/* The sweep takes its tasks to their user's group. */
-	groups_remove(follower, victim);
-	follower->sweep_due = 0;
-	return true;
-}
+	for (size_t i = 0; i < count; i++) {
+		const struct aet_group *listed =
+			is_read ? aet_snapshot_find_path(snapshot, paths[i]) : NULL;
+		struct group *group;
 
-static const char *get_group(struct follower *follower, struct followed *workload,
-			     const char *control, bool as_ancestor)
-{
-	const char *found = find_group(workload, control);
-	char path[AET_PATH_SIZE];
-	int err;
-
-	if (found || !may_have_group(follower, workload, as_ancestor))
-		return found;
-	err = aet_path_monitor(control, workload->group_name, path) ?:
-	      aet_group_try_create(follower->aet, path);
-	if (err == -EBUSY)
-		retry_soon(follower);
-	else if (err == -ENOSPC)
-		follower->room = 0;
-	else if (err && err != follower->last_refusal)
-		print_failure();
-	follower->last_refusal = err;
-	if (err)
-		return NULL;
-	follower->room--;
-	*(char **)append(&workload->groups, &workload->nr_groups, sizeof(char *)) = xstrdup(path);
-	workload_publish(workload);
-	workload_look_again(follower, workload);
-	return workload->groups[workload->nr_groups - 1];
-}
-
-const char *groups_choose(struct follower *follower, const char *cgroup, const char *control)
-{
-	char *path __free(malloc) = xstrdup(cgroup);
-
-	for (bool as_ancestor = false;; as_ancestor = true) {
-		struct followed *workload = workload_add(follower, path);
-		const char *group = get_group(follower, workload, control, as_ancestor);
-
-		if (!group && !as_ancestor)
-			set_waiting(follower, workload);
-		if (group && as_ancestor && !workload->identity.workload.flags) {
-			workload->identity.workload.flags = AET_SHARED;
-			workload_publish(workload);
-		}
-		if (group || workload_is(&workload->identity.workload, "system"))
-			return group;
-		while (*path && workload_find(follower, path) == workload)
-			*strrchr(path, '/') = '\0';
-	}
-}
-
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static void keep_existing(struct followed *workload, char **paths, size_t count)
-{
-	for (size_t i = workload->nr_groups; i--;) {
-		if (bsearch(&workload->groups[i], paths, count, sizeof(*paths), compare_paths))
+		if (!listed) {
+			aet_group_remove(follower->aet, paths[i]);
+			follower->mkdir_due = now() + RETRY_NS;
+			follower->review_due = 0;
 			continue;
-		free(workload->groups[i]);
-		workload->groups[i] = workload->groups[--workload->nr_groups];
+		}
+		group = group_add(follower, &(struct tally_group){ .entry.id = listed->id });
+		group_observe(follower, group, snapshot, listed);
+		/* Without totals, a count starts at what the RMID's earlier owners used. */
+		group_credit(follower, group, snapshot->totals ? follower->unfollowed : NULL);
+		group_give(follower, group, listed, PLACE_FREE);
 	}
 }
 
-void groups_recount(struct follower *follower)
+void groups_stock(struct follower *follower, struct control *control, size_t wanted)
 {
-	unsigned int offered, counted;
-	char **paths;
-	int count = aet_group_list(follower->aet, &paths);
-	long usable;
+	char (*paths)[AET_PATH_SIZE] __free(malloc) = NULL;
+	struct policy *policy = &control->policy;
+	size_t nr_free = policy->counts[PLACE_FREE], count = 0;
 
-	if (count < 0)
-		return;
-	qsort(paths, count, sizeof(*paths), compare_paths);
-	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
-	     workload = TAILQ_NEXT(workload, in_all))
-		keep_existing(workload, paths, count);
-	aet_group_list_free(paths);
-	aet_rmids(follower->aet, &offered, &counted);
-	usable = MIN(offered, counted);
-	follower->room = usable - count - (follower->reserve >= 0 ? follower->reserve :
-					   MAX(MIN_RESERVE, usable * RESERVE_PERCENT / 100));
+	if (nr_free < wanted || follower->refusal)
+		count = MAX(wanted, nr_free + MIN_BATCH) - nr_free;
+	count = MIN(count, (size_t)MAX(follower->room, 0));
+	/* Even the reserve must give way, or new workloads would have nowhere to count. */
+	if (!count && wanted && !nr_free && TAILQ_EMPTY(&policy->common_pools))
+		count = 1;
+	if (count && now() >= follower->mkdir_due) {
+		paths = xcalloc(count, sizeof(*paths));
+		tally_set_busy(&follower->tally);
+		count = make_groups(follower, control, paths, count);
+		if (count)
+			take_up(follower, paths, count);
+	}
+	policy->room = follower->refusal ? 0 : MAX(follower->room, 0);
 }
 
-bool groups_are_there(const struct follower *follower)
+void groups_stock_ahead(struct follower *follower)
 {
-	const struct followed *root = workload_find(follower, "/");
+	struct control *control;
 
-	char *dir __free(malloc) = NULL;
+	TAILQ_FOREACH(control, &follower->controls, in_all) {
+		if (control->policy.nr_members && follower->room > 0)
+			groups_stock(follower, control, MIN_BATCH);
+	}
+}
 
-	if (!root || !root->nr_groups)
-		return false;
-	dir = xasprintf("%s%s", aet_info(follower->aet)->mount, root->groups[0]);
-	return !access(dir, F_OK);
+void group_forget(struct follower *follower, struct group *group)
+{
+	for (size_t p = 0; p < TALLY_PACKAGES; p++)
+		follower->removed->account.counts[p] -= group->entry.credited[p].value;
+	roster_touch(follower, follower->removed);
+	tally_put_dropped(&follower->tally, (struct tally_entry){
+		.id = group->entry.entry.id, .is_group = true
+	});
+	TAILQ_REMOVE(&follower->groups, group, in_all);
+	if (group->is_changed)
+		TAILQ_REMOVE(&follower->changed_groups, group, in_changed);
+	free(group->path);
+	free(group);
 }
 
 int groups_remove_all(const struct aet *aet)
@@ -200,4 +288,25 @@ int groups_remove_all(const struct aet *aet)
 	}
 	aet_group_list_free(paths);
 	return failures;
+}
+
+void groups_expire_records(const struct follower *follower, bool all)
+{
+	DIR *dir __free(dir) = opendir(AET_WORKLOAD_DIR);
+	struct dirent *entry;
+	struct stat status;
+	struct group *group;
+
+	if (!dir)
+		return;
+	TAILQ_FOREACH(group, &follower->groups, in_all) {
+		if (group->control)
+			utimensat(dirfd(dir), basename(group->path), NULL, 0);
+	}
+	while ((entry = readdir(dir))) {
+		if (starts_with(entry->d_name, AET_WORKLOAD_PREFIX) &&
+		    !fstatat(dirfd(dir), entry->d_name, &status, 0) &&
+		    (all || time(NULL) - status.st_mtime > KEEP_RECORD_SECONDS))
+			unlinkat(dirfd(dir), entry->d_name, 0);
+	}
 }

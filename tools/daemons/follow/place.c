@@ -3,240 +3,265 @@
  * A child inherits its parent's group, so only a task that enters a cgroup has to be
  * moved, with whatever it has started before we come.
  */
-#include <errno.h>
-#include <search.h>
-#include <string.h>
-#include <sys/param.h>
-
-#include "follower.h"
+#include "cgroups.h"
 #include "lib/workload/locks.h"
+#include "names.h"
+#include "place.h"
+#include "seats.h"
 #include "trace.h"
 
-#define MAX_PASSES		8
-#define LATECOMERS_NS		(10 * NSEC_PER_MSEC)
+#define MAX_PASSES	8
+#define LATECOMERS_NS	(10 * NSEC_PER_MSEC)
 /* For each workload. What moves faster among its own cgroups is left to the sweep. */
-#define MAX_NEWS_A_SECOND	100
-#define PROCESSES_BETWEEN_NEWS	32
+#define NEWS_AT_ONCE	600
+#define NEWS_A_SECOND	200
+/* How long seats are moved before we look for news again. */
+#define MOVES_NS	(2 * NSEC_PER_MSEC)
 
-/* Returns whether it was moved. */
-static bool place_thread(struct follower *follower, pid_t tid, const char *cgroup)
+static bool is_foreign(const char *path)
+{
+	return aet_path_is_monitor(path) && !aet_path_is_followed(path);
+}
+
+/* Returns whether it was moved. The caller has moves_lock(). */
+static bool move(struct follower *follower, pid_t tid, struct followed *workload)
 {
 	char from[AET_PATH_SIZE], control[AET_PATH_SIZE];
+	const struct seat *seat;
 	const char *to;
 	int err;
 
-	if (aet_group_of_task(tid, from) ||
-	    (aet_path_is_monitor(from) && !aet_path_is_followed(from)))
+	if (aet_group_of_task(tid, from) || is_foreign(from))
 		return false;
 	aet_path_control(from, control);
+	seat = seat_get(follower, workload, control);
 	/* With no group anywhere, it must at least not stay on the bill that it came from. */
-	to = groups_choose(follower, cgroup, control) ?: control;
+	to = seat->group ? seat->group->path : control;
 	if (!strcmp(from, to))
 		return false;
 	err = aet_group_move(follower->aet, tid, from, to);
-	/* Container runtimes remove groups that are empty. */
+	/* Container runtimes remove groups that are empty. The review finds the seat another. */
 	if (err == -ENOENT)
-		groups_recount(follower);
-	return !err || err == -ENOENT;
+		follower->review_due = 0;
+	return !err;
 }
 
-static bool place_threads(struct follower *follower, const struct tids *threads, const char *cgroup)
+/* NULL if it is not to be placed. */
+static struct cgroup *cgroup_of(struct follower *follower, pid_t tid)
 {
-	int lock = moves_lock();
-	bool moved = false;
-
-	for (size_t i = 0; i < threads->count; i++)
-		moved |= place_thread(follower, threads->all[i], cgroup);
-	moves_unlock(lock);
-	return moved;
-}
-
-static void place_process(struct follower *follower, pid_t pid)
-{
-	char *cgroup __free(malloc) = process_cgroup(pid), *name __free(malloc) = NULL;
-	struct tids threads __free(tids) = {};
+	char *path __free(malloc) = process_cgroup(tid), *name __free(malloc) = NULL;
 	struct task task = {};
 
-	if (!cgroup || *cgroup != '/')
-		return;
+	if (!path || *path != '/')
+		return NULL;
 	/* Only the root cgroup has kernel threads that are nobody's. */
-	if (!cgroup[1] && (!task_read(pid, &task) || task.exiting))
-		return;
-	name = task.in_kernel ? read_file("/proc/%d/comm", pid) : NULL;
+	if (!path[1] && (!task_read(tid, &task) || task.exiting))
+		return NULL;
+	name = task.in_kernel ? read_file("/proc/%d/comm", tid) : NULL;
 	if (name && !strcmp(name, "aet-rmid-probe"))
-		return;
-	/* It has ended, and awaits its parent. */
-	if (strstr(cgroup, " (deleted)") && task_read(pid, &task) && task.exiting)
-		return;
-	tids_add_threads(&threads, pid);
-	place_threads(follower, &threads, task.in_kernel ? KERNEL_CGROUP : cgroup);
+		return NULL;
+	/* A zombie must not start its workload again. */
+	if (path[1] && !cgroup_find(follower, path) && (!task_read(tid, &task) || task.exiting))
+		return NULL;
+	return cgroup_get(follower, task.in_kernel ? KERNEL_CGROUP : path);
 }
 
-static void place_cgroup(struct follower *follower, const char *cgroup)
+void place_thread(struct follower *follower, pid_t tid)
 {
-	for (int pass = 0; pass < MAX_PASSES; pass++) {
-		struct tids threads __free(tids) = {};
+	struct cgroup *cgroup = cgroup_of(follower, tid);
+	int lock;
 
-		tids_add_text(&threads, read_file("%s%s/cgroup.threads", follower->root, cgroup));
-		if (!place_threads(follower, &threads, cgroup))
-			return;
+	if (!cgroup)
+		return;
+	cgroup->sweep = follower->sweep.number;
+	lock = moves_lock();
+	move(follower, tid, cgroup->workload);
+	moves_unlock(lock);
+	if (!cgroup->workload->look_up_due)
+		names_note_arrival(follower, cgroup->workload);
+}
+
+static struct tids threads_in(const struct follower *follower, const struct cgroup *cgroup)
+{
+	struct tids threads = {};
+
+	tids_add_text(&threads,
+		      read_file("%s%s/cgroup.threads", follower->host.cgroups, cgroup->path));
+	tids_sort(&threads);
+	return threads;
+}
+
+/* Only the threads that are new since the last time, and the @arrivers. */
+static void place_cgroup(struct follower *follower, struct cgroup *cgroup,
+			 const struct tids *arrivers)
+{
+	int lock = moves_lock();
+	bool moved = true;
+
+	for (int pass = 0; moved && pass < MAX_PASSES; pass++, arrivers = NULL) {
+		struct tids threads = threads_in(follower, cgroup);
+
+		moved = false;
+		for (size_t i = 0; i < threads.count; i++) {
+			if (!tids_have(&cgroup->placed, threads.all[i]) ||
+			    (arrivers && tids_have(arrivers, threads.all[i])))
+				moved |= move(follower, threads.all[i], cgroup->workload);
+		}
+		free_tids(&cgroup->placed);
+		cgroup->placed = threads;
 	}
+	moves_unlock(lock);
 }
 
-static int compare_texts(const void *a, const void *b)
+static void expect_latecomers(struct follower *follower, struct cgroup *cgroup)
 {
-	return strcmp(a, b);
-}
-
-static void cgroups_add(struct cgroups *cgroups, const char *cgroup)
-{
-	if (tfind(cgroup, &cgroups->tree, compare_texts))
-		return;
-	allocated(tsearch(xstrdup(cgroup), &cgroups->tree, compare_texts));
-	cgroups->count++;
-}
-
-/* Take any one out, to be freed. */
-static char *cgroups_pop(struct cgroups *cgroups)
-{
-	char *cgroup = cgroups->count ? *(char **)cgroups->tree : NULL;
-
-	if (cgroup) {
-		tdelete(cgroup, &cgroups->tree, compare_texts);
-		cgroups->count--;
-	}
-	return cgroup;
-}
-
-void cgroups_clear(struct cgroups *cgroups)
-{
-	while (cgroups->count)
-		free(cgroups_pop(cgroups));
+	if (!cgroup->has_latecomers)
+		TAILQ_INSERT_TAIL(&follower->latecomers, cgroup, in_latecomers);
+	cgroup->has_latecomers = true;
+	follower->latecomers_due = MIN(follower->latecomers_due, now() + LATECOMERS_NS);
 }
 
 /* Whether the workload that could cause any amount of this news has caused too much. */
-static bool is_flood(struct follower *follower, const char *cgroup)
+static bool is_flood(const struct follower *follower, const struct cgroup *cgroup)
 {
-	__u64 second = now() / NSEC_PER_SEC;
-	struct followed *workload;
+	const char *maker = cgroup->workload->identity.maker;
 
-	workload = workload_add(follower, cgroup);
-	if (workload->identity.maker)
-		workload = workload_add(follower, workload->identity.maker);
-	workload->news = workload->second == second ? workload->news + 1 : 1;
-	workload->second = second;
-	if (workload_is(&workload->identity.workload, "job"))
-		workload_look_again(follower, workload);
-	return workload->news > MAX_NEWS_A_SECOND;
+	cgroup = (maker ? cgroup_find(follower, maker) : NULL) ?: cgroup;
+	return !allowance_take(&cgroup->workload->news, NEWS_AT_ONCE, NEWS_A_SECOND);
 }
 
 static void task_arrived(void *context, pid_t pid)
 {
-	char *cgroup __free(malloc) = process_cgroup(pid);
 	struct follower *follower = context;
+	bool is_repeat = pid == follower->last_arriver;
+	struct tids threads __free(tids) = {};
+	struct cgroup *cgroup;
 
-	if (!cgroup || *cgroup != '/')
+	if (!follower->is_mounted)
 		return;
-	if (is_flood(follower, cgroup))
-		follower->flooded = true;
-	else if (cgroup[1])
-		cgroups_add(&follower->arrivals, cgroup);
-	else
-		place_process(follower, pid);
+	/* All of a batch had happened before we looked, so one look at a task is enough. */
+	cgroup = is_repeat ? cgroup_find_id(follower, follower->last_cgroup) :
+			     cgroup_of(follower, pid);
+	follower->last_arriver = pid;
+	follower->last_cgroup = cgroup ? cgroup->id : 0;
+	if (cgroup && is_flood(follower, cgroup)) {
+		follower->is_flooded = true;
+		return;
+	}
+	if (!cgroup || is_repeat)
+		return;
+	tids_add_threads(cgroup_is_top(cgroup) ? &threads : &follower->arrivers, pid);
+	for (size_t i = 0; i < threads.count; i++)
+		place_thread(follower, threads.all[i]);
+	if (cgroup_is_top(cgroup) || cgroup->has_arrivals)
+		return;
+	TAILQ_INSERT_TAIL(&follower->arrivals, cgroup, in_arrivals);
+	cgroup->has_arrivals = true;
 }
 
-static void cgroup_emptied(void *context, const char *cgroup)
+static void cgroup_emptied(void *context, const char *path)
 {
-	struct followed *workload = workload_find(context, cgroup);
+	struct cgroup *cgroup = cgroup_find(context, path);
 
-	if (workload)
-		workload_doubt(context, workload);
+	/* The others go with their part, or at the next sweep. */
+	if (cgroup && cgroup->is_part)
+		cgroup_check(context, cgroup);
 }
 
 static void events_lost(void *context)
 {
 	struct follower *follower = context;
 
-	follower->flooded = true;
+	follower->is_flooded = true;
 }
 
 void place_arrivals(struct follower *follower)
 {
 	static const struct trace_handlers handlers = { task_arrived, cgroup_emptied, events_lost };
-	char *cgroup;
 
-	if (follower->daemon.news_fd < 0 ||
-	    !trace_read(follower->daemon.news_fd, &handlers, follower))
+	follower->last_arriver = 0;
+	if (follower->trace_fd < 0 || !trace_read(follower->trace_fd, &handlers, follower))
 		return;
-	while ((cgroup = cgroups_pop(&follower->arrivals))) {
-		place_cgroup(follower, cgroup);
-		cgroups_add(&follower->latecomers, cgroup);
-		follower->latecomers_due = MIN(follower->latecomers_due, now() + LATECOMERS_NS);
-		free(cgroup);
+	tids_sort(&follower->arrivers);
+	while (!TAILQ_EMPTY(&follower->arrivals)) {
+		struct cgroup *cgroup = TAILQ_FIRST(&follower->arrivals);
+
+		TAILQ_REMOVE(&follower->arrivals, cgroup, in_arrivals);
+		cgroup->has_arrivals = false;
+		place_cgroup(follower, cgroup, &follower->arrivers);
+		expect_latecomers(follower, cgroup);
+		names_note_arrival(follower, cgroup->workload);
 	}
+	free_tids(&follower->arrivers);
 }
 
 void place_latecomers(struct follower *follower)
 {
-	char *cgroup;
-
 	follower->latecomers_due = NEVER;
-	while ((cgroup = cgroups_pop(&follower->latecomers))) {
-		place_cgroup(follower, cgroup);
-		free(cgroup);
+	while (!TAILQ_EMPTY(&follower->latecomers)) {
+		struct cgroup *cgroup = TAILQ_FIRST(&follower->latecomers);
+
+		TAILQ_REMOVE(&follower->latecomers, cgroup, in_latecomers);
+		cgroup->has_latecomers = false;
+		place_cgroup(follower, cgroup, NULL);
 	}
 }
 
-static void place_subtree(struct follower *follower, const struct followed *workload)
+/* What a borrowed task uses is billed to the group that it came from, and it goes back there. */
+static bool has_lent(const struct follower *follower, const struct followed *workload)
 {
-	char *dir __free(malloc) = xasprintf("%s%s", follower->root, workload->identity.part);
-	struct tids threads __free(tids) = {};
+	char path[AET_PATH_SIZE];
+	struct cgroup *cgroup;
 
-	tids_add_cgroup(&threads, dir);
-	for (size_t i = 0; i < threads.count; i++) {
-		if (task_process(threads.all[i]) == threads.all[i])
-			place_process(follower, threads.all[i]);
+	TAILQ_FOREACH(cgroup, &workload->cgroups, in_workload) {
+		struct tids threads __free(tids) = threads_in(follower, cgroup);
+
+		for (size_t i = 0; i < threads.count; i++) {
+			if (!aet_group_of_task(threads.all[i], path) && is_foreign(path))
+				return true;
+		}
 	}
+	return false;
 }
 
-void place_waiting(struct follower *follower)
+void place_seat(struct follower *follower, struct seat *seat)
 {
-	follower->promotion_due = NEVER;
-	/* Oldest first. If one of root's gets no group, neither will those after it. */
-	for (struct followed *workload = TAILQ_FIRST(&follower->all);
-	     workload && follower->nr_waiting; workload = TAILQ_NEXT(workload, in_all)) {
-		if (!workload->waiting || workload->identity.maker)
+	struct group *group = group_at(seat->member.place);
+	struct cgroup *cgroup;
+
+	if (seat->group == group)
+		return;
+	if (seat->group && seat->group->lends && has_lent(follower, seat->workload)) {
+		seat->group->has_stayers = true;
+		return;
+	}
+	seat_set_group(follower, seat, group);
+	TAILQ_FOREACH(cgroup, &seat->workload->cgroups, in_workload) {
+		/* Only a sweep tells the kernel's threads from the others. */
+		if (cgroup_is_top(cgroup)) {
+			follower->sweep.due = 0;
+			follower->sweep.rested = 0;
 			continue;
-		workload->waiting = false;
-		follower->nr_waiting--;
-		if (workload_is(&workload->identity.workload, "system") || workload->has_parts)
-			follower->sweep_due = 0;
-		else
-			place_subtree(follower, workload);
-		if (workload->waiting)
-			return;
+		}
+		free_tids(&cgroup->placed);
+		place_cgroup(follower, cgroup, NULL);
+		expect_latecomers(follower, cgroup);
 	}
 }
 
-void place_all(struct follower *follower)
+bool place_moves(struct follower *follower)
 {
-	struct tids processes __free(tids) = {};
+	__u64 deadline = now() + MOVES_NS;
+	struct control *control;
 
-	groups_recount(follower);
-	for (struct followed *workload = TAILQ_FIRST(&follower->all); workload;
-	     workload = TAILQ_NEXT(workload, in_all)) {
-		workload->waiting = false;
-		if (workload->end_due == NEVER)
-			workload_doubt(follower, workload);
+	TAILQ_FOREACH(control, &follower->controls, in_all) {
+		struct member *member;
+
+		while ((member = policy_next_move(&control->policy))) {
+			place_seat(follower, seat_of(member));
+			if (now() > deadline)
+				return true;
+		}
 	}
-	follower->nr_waiting = 0;
-	/* These two come first, whatever else there is room for. */
-	groups_choose(follower, "/", "/");
-	groups_choose(follower, KERNEL_CGROUP, "/");
-	tids_add_threads(&processes, 0);
-	for (size_t i = 0; i < processes.count; i++) {
-		if (i % PROCESSES_BETWEEN_NEWS == 0 && !follower->flooded)
-			place_arrivals(follower);
-		place_process(follower, processes.all[i]);
-	}
+	return false;
 }

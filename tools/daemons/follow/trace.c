@@ -46,7 +46,15 @@ void trace_remove(void)
 	rmdir(INSTANCE);
 }
 
-int trace_open(void)
+/* By an earlier daemon, to the last setting. Making it again would leave a time without news. */
+static bool is_set_up(void)
+{
+	char *text __free(malloc) = read_file("%s", settings[ARRAY_SIZE(settings) - 1].file);
+
+	return text && *text == '1';
+}
+
+static int set_up(void)
 {
 	int error;
 
@@ -64,6 +72,13 @@ int trace_open(void)
 		errno = error;
 		return -1;
 	}
+	return 0;
+}
+
+int trace_open(void)
+{
+	if (!is_set_up() && set_up())
+		return -1;
 	return open(INSTANCE "/trace_pipe", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 

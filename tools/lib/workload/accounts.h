@@ -11,7 +11,7 @@
 #ifndef AET_WORKLOAD_ACCOUNTS_H
 #define AET_WORKLOAD_ACCOUNTS_H
 
-#include "workload.h"
+#include "tally.h"
 
 /* The recorder's folder has this file while ended workloads are to wait for it. */
 #define STORED_FILE "/run/aet-record/stored"
@@ -28,6 +28,7 @@ struct account {
 	 */
 	const struct aet_group *group;
 	__u64 group_since;
+	const struct tally_account *entry;	/* NULL if its counts are its group's */
 };
 
 struct accounts {
@@ -38,19 +39,20 @@ struct accounts {
 
 	/* aet follow is placing tasks, so the root group is the idle task's. */
 	bool following;
-	/* These are CLOCK_BOOTTIME, in nanoseconds. */
-	__u64 following_since;	/* without a break */
-	/*
-	 * The last time in which it was dead or hung, and new workloads counted for whoever had
-	 * started them. It ends now if it still lasts. Both are 0 if there has been none.
-	 */
-	__u64 lapse_start, lapse_end;
+	__u64 following_since;	/* without a break: CLOCK_BOOTTIME, in nanoseconds */
+
+	struct tally tally;	/* with what the groups have counted since it was written */
+	__u64 waiting[TALLY_PACKAGES];
 };
 
-/* Unless we @bill_lenders, each group is an account. A failure is libaet's. */
+/* Unless we @bill_lenders, each group is an account. Returns 0 or a negative errno. */
 int accounts_read(const struct aet *aet, bool bill_lenders, struct accounts *accounts);
+/* As aet_error(), for this thread's last accounts_read(). */
+const char *accounts_error(void);
 /* One for each group. They take the snapshot over. */
 struct accounts accounts_of(struct aet_snapshot *snapshot);
+/* Put the workloads of @tally, which they take over, in place of its groups. */
+void accounts_apply(struct accounts *accounts, struct tally tally);
 void free_accounts(struct accounts *accounts);
 struct account *accounts_find(const struct accounts *accounts, __u64 id);
 /*

@@ -109,7 +109,7 @@ int workload_read(const char *path, struct workload *workload)
 
 	if (err)
 		return err;
-	*workload = (struct workload){ .flags = record->shared ? AET_SHARED : 0 };
+	*workload = (struct workload){};
 	for (const char *const *pair = record->attributes; *pair; pair += 2) {
 		if (attribute_find(pair[0]) >= 0)
 			workload_set(workload, attribute_find(pair[0]), "%s", pair[1]);
@@ -121,7 +121,8 @@ int workload_write(const char *path, const struct workload *workload)
 {
 	const char *pairs[2 * NR_ATTRIBUTES + 1] = {};
 	const struct aet_workload record = {
-		.size = sizeof(record), .shared = workload->flags & AET_SHARED, .attributes = pairs
+		.size = sizeof(record), .shared = workload_is(workload, POOL_KIND),
+		.attributes = pairs,
 	};
 
 	for (int i = 0; i < NR_ATTRIBUTES; i++) {

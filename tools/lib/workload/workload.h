@@ -9,6 +9,8 @@
 #include "lib/table/table.h"
 
 #define IDLE_NAME "(idle)"
+/* In the record of a group that several workloads are in. No account has it. */
+#define POOL_KIND "pool"
 
 enum attribute {
 	ATTR_KIND,

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cgroups.h"
+#include "groups.h"
+#include "lib/energy/share.h"
+#include "pools.h"
+#include "roster.h"
+
+void pool_join(struct follower *follower, struct seat *seat)
+{
+	cgroups_read_time(follower, seat->workload);
+	seat->workload->nr_pooled++;
+	seat->dealt = seat->workload->time;
+}
+
+static struct claim *add_claim(struct follower *follower, struct seat *seat)
+{
+	struct followed *workload = seat->workload;
+	struct group *pool = seat->group;
+	struct claim *claim = append(&pool->claims, &pool->nr_claims, sizeof(*claim));
+
+	cgroups_read_time(follower, workload);
+	*claim = (struct claim){ workload, {
+		workload->time.ns - seat->dealt.ns, workload->time.misses - seat->dealt.misses
+	} };
+	seat->dealt = workload->time;
+	workload->users++;
+	return claim;
+}
+
+static void drop_claims(struct group *pool, size_t kept)
+{
+	while (pool->nr_claims > kept)
+		pool->claims[--pool->nr_claims].workload->users--;
+	if (kept)
+		return;
+	free(pool->claims);
+	pool->claims = NULL;
+}
+
+void pool_leave(struct follower *follower, struct seat *seat)
+{
+	struct claim *claim = add_claim(follower, seat);
+
+	/* One that is running goes on doing so until its last thread has been moved. */
+	claim->time.misses += heat_at(seat->member.heat, now()) >= BUSY_HEAT;
+	if (!claim->time.ns && !claim->time.misses)
+		drop_claims(seat->group, seat->group->nr_claims - 1);
+	seat->workload->nr_pooled--;
+}
+
+static __u64 energy_of(const struct follower *follower, const struct group *pool)
+{
+	__u64 sum = 0;
+
+	for (size_t p = 0; p < follower->tally.head.nr_packages; p++)
+		sum += pool->counts[p].value -
+		       MIN(pool->counts[p].value, pool->entry.credited[p].value);
+	return sum;
+}
+
+bool pool_has_energy(const struct follower *follower, const struct group *pool)
+{
+	return energy_of(follower, pool);
+}
+
+/* The CPU time that this much energy stands for, by all that we have seen of this machine. */
+static __u64 usual_time(const struct follower *follower, __u64 energy)
+{
+	__u64 ns;
+
+	if (!follower->counted || !cgroup_cpu_time(follower, "/", &ns))
+		return 0;
+	return (double)energy / follower->counted * (ns - MIN(ns, follower->first_cpu_ns));
+}
+
+/*
+ * A cgroup takes its CPU time with it when it is removed. So those whose time could not be read
+ * have what the others' does not account for, and nobody can leave the others their bill.
+ */
+static __u64 weigh(const struct follower *follower, const struct group *pool, __u64 *weights)
+{
+	__u64 sum = 0, usual = 0, rest;
+	size_t nr_unsure = 0;
+
+	for (size_t i = 0; i < pool->nr_claims; i++) {
+		weights[i] = pool->claims[i].time.ns;
+		sum += weights[i];
+		nr_unsure += !!pool->claims[i].time.misses;
+	}
+	if (!nr_unsure)
+		return sum;
+	usual = usual_time(follower, energy_of(follower, pool));
+	rest = (usual - MIN(usual, sum)) / nr_unsure + 1;
+	for (size_t i = 0; i < pool->nr_claims; i++)
+		weights[i] += pool->claims[i].time.misses ? rest : 0;
+	return sum + rest * nr_unsure;
+}
+
+static void credit_claims(struct follower *follower, struct group *pool, const __u64 *weights)
+{
+	__u64 *parts __free(malloc) = xcalloc(pool->nr_claims, sizeof(*parts));
+
+	for (size_t p = 0; p < follower->tally.head.nr_packages; p++) {
+		struct aet_count step = group_take_step(follower, pool, p);
+
+		apportion(step.value, weights, parts, pool->nr_claims);
+		for (size_t i = 0; i < pool->nr_claims; i++) {
+			step.value = parts[i];
+			if (weights[i])
+				roster_credit(follower, pool->claims[i].workload, p, step, true);
+		}
+		pool->entry.old_flags |= step.flags & AET_DATA_LOSS;
+	}
+}
+
+void pool_deal(struct follower *follower, struct group *pool, bool last)
+{
+	struct policy *policy = &pool->control->policy;
+	size_t at = pool->nr_claims;
+	__u64 sum;
+	struct seat *seat;
+
+	__u64 *weights __free(malloc) = NULL;
+
+	if (!pool_has_energy(follower, pool)) {
+		if (last)
+			drop_claims(pool, 0);
+		pool->dealt = pool->read;
+		return;
+	}
+	TAILQ_FOREACH(seat, &pool->seats, in_group)
+		add_claim(follower, seat);
+	weights = xcalloc(pool->nr_claims + 1, sizeof(*weights));
+	sum = weigh(follower, pool, weights);
+	if (sum)
+		credit_claims(follower, pool, weights);
+	else if (last)
+		group_credit(follower, pool, follower->unfollowed);
+	TAILQ_FOREACH(seat, &pool->seats, in_group) {
+		if (sum && seat->member.place == &pool->place)
+			policy_share(policy, &seat->member, (double)weights[at] / sum);
+		at++;
+	}
+	drop_claims(pool, 0);
+	policy_dealt(policy, &pool->place, pool->read - MIN(pool->read, pool->dealt));
+	pool->dealt = pool->read;
+}
