@@ -3,9 +3,11 @@
 #include "lib/bill/figures.h"
 #include "lib/bill/settle.h"
 #include "lib/table/csv.h"
+#include "lib/workload/labels.h"
 #include "statement.h"
 
-#define UNIT "Kilowatt-Hours"
+#define UNIT		"Kilowatt-Hours"
+#define TAG_PREFIX	"aet/"
 
 /* The columns and a line's cells are written by the same calls, so they cannot get out of step. */
 struct writer {
@@ -46,6 +48,24 @@ static void put_kwh(struct writer *writer, const char *columns, long double micr
 	put_word(writer, columns, format_fixed(microjoules / MICROJOULES_PER_KWH, 13).text);
 }
 
+/* Users' own tags have no prefix. */
+static void add_labels(struct json_object *tags, const char *labels)
+{
+	const struct workload holder = { .values[ATTR_LABELS] = (char *)labels };
+
+	char *list __free(malloc) = xstrdup(labels), *rest = list;
+
+	for (char *label; (label = strsep(&rest, ","));) {
+		const char *key = strsep(&label, "=");
+
+		char *value __free(malloc) = workload_label(&holder, key);
+		char *name __free(malloc) = text_escape(key);
+
+		if (value && !starts_with(key, TAG_PREFIX))
+			json_add(tags, name, json_text(value));
+	}
+}
+
 /* A workload's id has all that identifies it, so no two rows have the same. */
 static void put_resource(struct writer *writer, const struct bill *bill, const struct line *line)
 {
@@ -59,13 +79,16 @@ static void put_resource(struct writer *writer, const struct bill *bill, const s
 	for (size_t i = layout->ends[TIER_KEY]; i < layout->ends[TIER_LATER]; i++) {
 		const char *value = line_value(line, i);
 
-		char *earlier __free(malloc) = NULL;
+		char *earlier __free(malloc) = NULL, *key __free(malloc) = NULL;
 
 		if (!*value)
 			continue;
 		if (layout->fields[i].attribute == ATTR_KIND)
 			kind = value;
-		json_add(tags, layout->fields[i].name, json_text(value));
+		if (layout->fields[i].attribute == ATTR_LABELS)
+			add_labels(tags, value);
+		key = xasprintf(TAG_PREFIX "%s", layout->fields[i].name);
+		json_add(tags, key, json_text(value));
 		earlier = id;
 		id = xasprintf("%s;%s=%s", earlier, layout->fields[i].name, value);
 	}

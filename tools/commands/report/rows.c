@@ -116,7 +116,7 @@ static void add_coverage(struct rows *rows)
 		add(rows, text, origin)->text = rows->bill->request->tariffs->currency.code;
 }
 
-static void add_bars(struct rows *rows)
+static void add_bars(struct rows *rows, bool measure)
 {
 	const struct bill *bill = rows->bill;
 	bool unicode = !strcmp(nl_langinfo(CODESET), "UTF-8");
@@ -127,7 +127,7 @@ static void add_bars(struct rows *rows)
 		 rows->blocks[1], rows->blocks[0]);
 	add(rows, (struct column){ "bar", rows->legend.text, .formats = BIT(TABLE_TEXT) },
 	    (struct origin){ FROM_BAR });
-	for (size_t i = 0; i < bill->nr_lines; i++) {
+	for (size_t i = 0; measure && i < bill->nr_lines; i++) {
 		long double length = figure_value(bill, FIGURE_TOTAL, &bill->lines[i]->amounts);
 
 		if (!bill->lines[i]->note)
@@ -159,7 +159,7 @@ static void lay_out(struct rows *rows, const struct bill *bill, enum table_forma
 	/* As text, it stands in place of the bar. */
 	add(rows, (struct column){ "note", .formats = format == TABLE_TEXT ? 0 : IF_USED | IN_ALL },
 	    (struct origin){ FROM_NOTE });
-	add_bars(rows);
+	add_bars(rows, format == TABLE_TEXT);
 	add_coverage(rows);
 }
 
@@ -177,7 +177,8 @@ static struct phrase bar_of(const struct rows *rows, const struct amounts *amoun
 
 static void add_line(struct rows *rows, struct table *table, const struct line *line)
 {
-	struct phrase bar = line->note ? (struct phrase){} : bar_of(rows, &line->amounts);
+	struct phrase bar = rows->longest && !line->note ? bar_of(rows, &line->amounts) :
+							   (struct phrase){};
 	const char *values[MAX_FIELDS] = { line->values };
 
 	for (size_t i = 1; i < rows->bill->layout.nr_fields; i++)
@@ -203,6 +204,8 @@ void rows_check_columns(const struct bill *bill, const struct table_style *style
 {
 	struct rows rows;
 
+	if (!style->columns)
+		return;
 	lay_out(&rows, bill, style->format);
 	style_check_columns(style, rows.columns, rows.nr_columns);
 }

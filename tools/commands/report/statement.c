@@ -42,7 +42,7 @@ static void put_totals(const struct bill *bill, FILE *out)
 		fprintf(out, "<p>Cost<b>%s</b>\n",
 			format_money(tariffs[TARIFF_PRICE].currency, bill->total.billed).text);
 	if (tariffs[TARIFF_CARBON].nr_rates)
-		fprintf(out, "<p>CO<sub>2</sub><b>%s</b>\n",
+		fprintf(out, "<p>CO₂<b>%s</b>\n",
 			format_carbon(figure_value(bill, FIGURE_TOTAL_CO2, &bill->total)).text);
 	fputs("</div>\n", out);
 }
@@ -65,8 +65,12 @@ static void put_workloads(const struct bill *bill, FILE *out)
 			.formats = shown && (int)i != layout->owner ? IF_USED : 0
 		};
 	}
-	for (size_t i = 0; i < count; i++)
+	/* A page has no room for each share of each workload. put_parts() has their sums. */
+	for (size_t i = 0; i < count; i++) {
 		columns[fields + i] = figures[i].column;
+		if (figures[i].kind >= FIGURE_PACKAGE && figures[i].kind <= FIGURE_SHARED)
+			columns[fields + i].formats = figures[i].kind == FIGURE_SHARED ? IN_ALL : 0;
+	}
 	fputs("<h2>Workloads</h2>\n<div class=summed>\n", out);
 	table = table_new(out, &style, columns, fields + count);
 	for (size_t row = 0; row <= bill->nr_lines; row++) {
@@ -98,6 +102,28 @@ static void put_notes(const struct bill *bill, FILE *out)
 		text = xasprintf("%s: %s.", line->values, line->note);
 		html_put_element(out, "p", text);
 	}
+}
+
+static void put_parts(const struct bill *bill, FILE *out)
+{
+	static const char *const words[] = {
+		[FIGURE_CORE] = "in the cores that ran these workloads",
+		[FIGURE_PACKAGE] = "shared out: the rest of the processors",
+		[FIGURE_DRAM] = "shared out: memory",
+		[FIGURE_IDLE] = "shared out: idle energy",
+		[FIGURE_SERVICES] = "shared out: the servers' own services",
+		[FIGURE_METER] = "shared out: the rest of the servers, up to their meters",
+		[FIGURE_FACILITY] = "shared out: the facility",
+	};
+
+	fputs("<h2>What was measured, and what was shared out</h2>\n<dl class=parts>\n", out);
+	for (enum figure_kind kind = 0; kind < ARRAY_SIZE(words); kind++) {
+		long double energy = figure_value(bill, kind, &bill->total);
+
+		if (words[kind] && energy)
+			page_put_fact(out, format_energy_of(bill, energy).text, words[kind]);
+	}
+	fputs("</dl>\n", out);
 }
 
 static bool has_used(const struct bill *bill, const struct server *server)
@@ -170,6 +196,7 @@ void statement_write(const struct bill *whole, struct line **lines, size_t count
 	chart_write(&bill, lines, count, out);
 	put_workloads(&bill, out);
 	put_notes(&bill, out);
+	put_parts(&bill, out);
 	remark_on_totals(&remarks, &bill);
 	page_put_remarks(out, &remarks);
 	put_servers(&bill, out);

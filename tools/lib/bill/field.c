@@ -105,17 +105,28 @@ bool condition_parse(const char *name, const char *pattern, struct condition *co
 	return true;
 }
 
+/* As names are matched, so that any value may be pasted as it is printed. */
+static bool value_matches(const char *value, const char *pattern)
+{
+	const struct workload holder = { .values[ATTR_KIND] = (char *)value };
+
+	/* Thousands of rules are tried on each workload, and most fail at their first letters. */
+	return !strncmp(value, pattern, strcspn(pattern, "*?[\\")) &&
+	       workload_matches(&holder, ATTR_KIND, pattern);
+}
+
 bool condition_holds(const struct condition *condition, const struct subject *subject)
 {
 	const struct field *field = &condition->field;
 
-	char *value __free(malloc) = field_value(field, subject);
-	struct workload holder = { .values[ATTR_KIND] = value };
+	char *made __free(malloc) = field->type == FIELD_ATTRIBUTE ? NULL :
+				    field_value(field, subject);
+	const char *value = made ?: workload_get(subject->workload, field->attribute);
 
-	/* Names may have their kind before them, and any value may be pasted as it is printed. */
-	if (field->attribute == ATTR_NAME)
+	/* Only with a colon is it KIND:NAME, or "vm*" would match every VM. */
+	if (field->attribute == ATTR_NAME && strchr(condition->pattern, ':'))
 		return *value && workload_matches(subject->workload, ATTR_NAME, condition->pattern);
-	return workload_matches(&holder, ATTR_KIND, condition->pattern);
+	return value_matches(value, condition->pattern);
 }
 
 void free_condition(struct condition *condition)

@@ -33,6 +33,8 @@ long double figure_value(const struct bill *bill, enum figure_kind kind,
 		return portion->meter;
 	case FIGURE_FACILITY:
 		return roundl(with_facility(bill, portion_total(portion))) - portion_total(portion);
+	case FIGURE_SHARED:
+		return figure_value(bill, FIGURE_TOTAL, amounts) - portion->energy.core;
 	case FIGURE_TOTAL:
 		return roundl(with_facility(bill, portion_total(portion)));
 	case FIGURE_CORE_COST:
@@ -65,6 +67,17 @@ static struct figure energy_figure(const struct bill *bill, bool for_programs)
 	};
 }
 
+static struct figure carbon_figure(const struct bill *bill, bool for_programs)
+{
+	if (!for_programs && figure_value(bill, FIGURE_TOTAL_CO2, &bill->total) >= 1000)
+		return (struct figure){
+			.factor = 0.001L, .column = { .unit = "kg", .decimals = 2 }
+		};
+	return (struct figure){
+		.factor = 1, .column = { .unit = "g", .decimals = 1, .exact_decimals = 6 }
+	};
+}
+
 size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *figures)
 {
 	const struct request *request = bill->request;
@@ -81,9 +94,7 @@ size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *f
 			.exact_decimals = currency_decimals(*currency)
 		}
 	};
-	const struct figure carbon = {
-		.factor = 1, .column = { .unit = "g", .decimals = 1, .exact_decimals = 6 }
-	};
+	const struct figure carbon = carbon_figure(bill, for_programs);
 	bool priced = request->tariffs[TARIFF_PRICE].nr_rates;
 	bool has_carbon = request->tariffs[TARIFF_CARBON].nr_rates;
 	unsigned int if_shared = all->package || all->dram ? IN_ALL : IN_DATA;
@@ -93,7 +104,7 @@ size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *f
 		bool exists, is_first;
 		unsigned int formats;
 	} kinds[MAX_FIGURES] = {
-		{ "core", "CORE", "in its cores", &energy, true, true, IN_ALL },
+		{ "core", "CORE", "own use", &energy, true, true, IN_ALL },
 		{ "core_estimated", "ESTIMATED", "part of that", &energy, true, false,
 		  all->core_estimated ? IN_ALL : IN_DATA },
 		{ "package_share", "PACKAGE", "shared out", &energy, true, true, if_shared },
@@ -103,14 +114,15 @@ size_t bill_figures(const struct bill *bill, bool for_programs, struct figure *f
 		  false, IN_ALL },
 		{ "meter_share", "METER", "shared out", &energy, request->meter, false, IN_ALL },
 		{ "facility_share", "FACILITY", "shared out", &energy, request->pue, true, IN_ALL },
-		{ "total", "TOTAL", "all of those", &energy, true, false, IN_ALL },
+		{ "shared", "SHARED", "all that is shared out", &energy, true, false, 0 },
+		{ "total", "TOTAL", "", &energy, true, false, IN_ALL },
 		{ "core_cost", "CORE COST", "of its cores", &cost, priced, true, IN_DATA },
 		{ "shared_cost", "SHARED COST", "of the rest", &cost, priced, true, IN_DATA },
-		{ "total_cost", "EXACT COST", "of the total", &cost, priced, false, IN_DATA },
-		{ "billed_cost", "COST", "of the total", &coins, priced, false, IN_ALL },
+		{ "total_cost", "EXACT COST", "", &cost, priced, false, IN_DATA },
+		{ "billed_cost", "COST", "", &coins, priced, false, IN_ALL },
 		{ "core_co2", "CORE CO2", "of its cores", &carbon, has_carbon, true, IN_DATA },
 		{ "shared_co2", "SHARED CO2", "of the rest", &carbon, has_carbon, true, IN_DATA },
-		{ "total_co2", "CO2", "of the total", &carbon, has_carbon, false, IN_ALL },
+		{ "total_co2", "CO2", "", &carbon, has_carbon, false, IN_ALL },
 	};
 	struct figure *figure = figures;
 

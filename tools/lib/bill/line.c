@@ -38,8 +38,8 @@ static const char *explain(const struct field *key, const struct subject *subjec
 
 static struct line *pack(const struct layout *layout, const char *const *values)
 {
+	size_t size = 0, hash = 0;
 	struct line *line;
-	size_t size = 0;
 	char *end;
 
 	for (size_t i = 0; i < layout->nr_fields; i++)
@@ -51,6 +51,9 @@ static struct line *pack(const struct layout *layout, const char *const *values)
 		if (i < layout->ends[TIER_LATER])
 			line->identity = end - line->values;
 	}
+	for (size_t i = 0; i < line->identity; i++)
+		hash = (hash + line->values[i] + 1) * 0x9e3779b97f4a7c15UL;
+	line->hash = hash >> 32;
 	return line;
 }
 

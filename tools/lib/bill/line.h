@@ -35,6 +35,7 @@ struct line {
 	__s64 time;		/* of its first use */
 	unsigned int flags;	/* of enum aet_flag */
 	unsigned int identity;	/* how many bytes of its values tell it from others */
+	unsigned int hash;	/* of those */
 	char values[];		/* one for each field, each with a NUL */
 };
 

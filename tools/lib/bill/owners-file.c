@@ -4,7 +4,7 @@
 #include "owners-file.h"
 
 /* Columns that are for people alone. */
-#define REMARK_COLUMNS "|comment|comments|note|notes|"
+#define REMARK_COLUMNS "|comment|comments|note|notes|remark|remarks|"
 
 struct reader {
 	struct sheet sheet;
@@ -139,6 +139,9 @@ static void read_rule(struct reader *reader)
 		read_cell(reader, rule, i);
 	if (!rule->owner)
 		sheet_fail(sheet, rule->line, "the rule has no owner; fill that cell in");
+	else if (sheet->width == 1 && reader->nr_headings > 1)
+		sheet_fail(sheet, rule->line, "'%s' stands alone; add '%c*' if it owns the rest",
+			   rule->owner, sheet->separator);
 	else if (strlen(rule->owner) > MAX_OWNER_NAME)
 		sheet_fail(sheet, rule->line, "the owner's name has over %d bytes; shorten it",
 			   MAX_OWNER_NAME);

@@ -7,23 +7,26 @@
 #include "payer.h"
 
 #define FIRST_TABLE_SIZE	1024
+#define PAYERS_PER_BLOCK	64
 #define GOLDEN_RATIO		0x9e3779b97f4a7c15UL
 
-static unsigned long hash_line(const void *key)
-{
-	const struct line *line = key;
-	unsigned long hash = 0;
+/* A history's numbers are dense, and each row has them in order. */
+struct block {
+	uintptr_t index;
+	struct payer payers[PAYERS_PER_BLOCK];
+};
 
-	for (size_t i = 0; i < line->identity; i++)
-		hash = (hash + line->values[i] + 1) * GOLDEN_RATIO;
-	return hash >> 32;
+static unsigned long hash_line(const void *line)
+{
+	return ((const struct line *)line)->hash;
 }
 
 static int same_line(const void *left, const void *right)
 {
 	const struct line *a = left, *b = right;
 
-	return a->identity == b->identity && !memcmp(a->values, b->values, a->identity);
+	return a->hash == b->hash && a->identity == b->identity &&
+	       !memcmp(a->values, b->values, a->identity);
 }
 
 struct lh_table *line_index_new(void)
@@ -51,10 +54,13 @@ static void forget_workload(struct payer *payer)
 	payer->rules = NULL;
 }
 
-static void free_payer(struct lh_entry *entry)
+static void free_block(struct lh_entry *entry)
 {
-	forget_workload(lh_entry_v(entry));
-	free(lh_entry_v(entry));
+	struct block *block = lh_entry_v(entry);
+
+	for (int i = 0; i < PAYERS_PER_BLOCK; i++)
+		forget_workload(&block->payers[i]);
+	free(block);
 }
 
 struct payers payers_new(struct bill *bill, struct lh_table *lines, struct history *history,
@@ -62,8 +68,8 @@ struct payers payers_new(struct bill *bill, struct lh_table *lines, struct histo
 {
 	return (struct payers){
 		.bill = bill, .history = history, .host = host, .lines = lines,
-		.by_number = allocated(lh_table_new(FIRST_TABLE_SIZE, free_payer, hash_number,
-						    same_number)),
+		.blocks = allocated(lh_table_new(FIRST_TABLE_SIZE, free_block, hash_number,
+						 same_number)),
 	};
 }
 
@@ -118,11 +124,11 @@ static void apply_rule(struct payers *payers, struct payer *payer, struct rule *
 	payer->wanted &= request_wants(request, &subject, true);
 }
 
-static struct payer *add_payer(struct payers *payers, __s64 number)
+static void read_payer(struct payers *payers, struct payer *payer, __s64 number)
 {
-	struct payer *payer = xcalloc(1, sizeof(*payer));
 	struct subject subject;
 
+	payer->known = true;
 	payer->workload = xcalloc(1, sizeof(*payer->workload));
 	*payer->workload = number == IDLE_NUMBER ? workload_named("system", IDLE_NAME) :
 						   history_workload(payers->history, number);
@@ -130,9 +136,6 @@ static struct payer *add_payer(struct payers *payers, __s64 number)
 	subject = subject_of(payers, payer);
 	payer->rules = owners_match(&payers->bill->request->owners, &subject);
 	apply_rule(payers, payer, rule_at(payer->rules, payers->time));
-	if (lh_table_insert(payers->by_number, (void *)(intptr_t)number, payer))
-		out_of_memory();
-	return payer;
 }
 
 static bool has_one_owner(const struct payer *payer)
@@ -142,12 +145,29 @@ static bool has_one_owner(const struct payer *payer)
 	return !first || (first->since == LLONG_MIN && first->until == LLONG_MAX);
 }
 
+static struct block *get_block(struct payers *payers, uintptr_t index)
+{
+	struct block *block;
+
+	if (lh_table_lookup_ex(payers->blocks, (void *)index, (void **)&block))
+		return block;
+	block = xcalloc(1, sizeof(*block));
+	block->index = index;
+	if (lh_table_insert(payers->blocks, (void *)index, block))
+		out_of_memory();
+	return block;
+}
+
 struct payer *payers_get(struct payers *payers, __s64 number)
 {
+	uintptr_t index = (uintptr_t)number / PAYERS_PER_BLOCK;
 	struct payer *payer;
 
-	if (!lh_table_lookup_ex(payers->by_number, (void *)(intptr_t)number, (void **)&payer))
-		payer = add_payer(payers, number);
+	if (!payers->block || payers->block->index != index)
+		payers->block = get_block(payers, index);
+	payer = &payers->block->payers[(uintptr_t)number % PAYERS_PER_BLOCK];
+	if (!payer->known)
+		read_payer(payers, payer, number);
 	if (!payer->rules)
 		return payer;
 	if (rule_at(payer->rules, payers->time) != payer->rule)
@@ -190,6 +210,6 @@ struct line *payers_line(struct payers *payers, struct payer *payer)
 
 void free_payers(struct payers *payers)
 {
-	lh_table_free(payers->by_number);
+	lh_table_free(payers->blocks);
 	free(payers->era_name);
 }

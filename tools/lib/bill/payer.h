@@ -17,13 +17,15 @@ struct payer {
 	unsigned int size;		/* in thousandths of a CPU */
 	enum role role;
 	bool wanted;			/* by the filters */
+	bool known;			/* it has been read from the history */
 };
 
 struct payers {
 	struct bill *bill;
 	struct history *history;
 	const char *host;
-	struct lh_table *by_number, *lines;
+	struct lh_table *blocks, *lines;
+	struct block *block;		/* that was last asked for */
 	__s64 time;
 	unsigned int era;		/* changes with the day, or whichever time is a key */
 	char *era_name;

@@ -53,14 +53,14 @@ static struct phrase format_percent(__u64 part, __u64 whole)
 char *describe_coverage(const struct coverage *coverage)
 {
 	char *period __free(malloc) = describe_period(coverage->since, coverage->until);
-	bool differ = coverage->whole != coverage->recorded;
+	struct phrase recorded = format_percent(coverage->recorded, coverage->elapsed);
+	struct phrase whole = format_percent(coverage->whole, coverage->elapsed);
+	bool differ = strcmp(recorded.text, whole.text);
 
 	if (coverage->since >= coverage->until)
 		return xstrdup("nothing");
-	return xasprintf("%s, %s of the time%s%s", period,
-			 format_percent(coverage->recorded, coverage->elapsed).text,
-			 differ ? "; nothing is lost of " : "",
-			 differ ? format_percent(coverage->whole, coverage->elapsed).text : "");
+	return xasprintf("%s, %s of the time%s%s", period, recorded.text,
+			 differ ? "; no energy is lost in " : "", differ ? whole.text : "");
 }
 
 char *describe_gap(const struct gap *gap, const char *host)

@@ -186,13 +186,29 @@ static void take_row(struct tally *tally, const struct history_row *row)
 /* Minutes are shared out as the quarter hour that they will be summed into. */
 static void gather(struct history_row *quarter, const struct history_row *minute)
 {
+	size_t known = quarter->nr_usages, at = 0;
+
 	quarter->start = minute->start - minute->start % QUARTER_HOUR;
 	quarter->end = quarter->start + QUARTER_HOUR;
 	quarter->cpus = MAX(quarter->cpus, minute->cpus);
 	quarter->meters.platform += minute->meters.platform;
 	quarter->meters.wall += minute->meters.wall;
-	for (size_t i = 0; i < minute->nr_usages; i++)
-		row_add(quarter, minute->usages[i]);
+	/* Both are in order, and mostly of the same workloads, so this seldom has to sort. */
+	for (size_t i = 0; i < minute->nr_usages; i++) {
+		const struct usage *usage = &minute->usages[i];
+
+		while (at < known && quarter->usages[at].workload < usage->workload)
+			at++;
+		if (at == known || quarter->usages[at].workload != usage->workload) {
+			row_add(quarter, *usage);
+			continue;
+		}
+		energy_add(&quarter->usages[at].energy, usage->energy);
+		quarter->usages[at].existed_ms += usage->existed_ms;
+		quarter->usages[at].flags |= usage->flags;
+	}
+	if (known && quarter->nr_usages > known)
+		row_settle(quarter);
 }
 
 static void take_rows(struct tally *tally, __s64 since, __s64 until)
@@ -205,7 +221,6 @@ static void take_rows(struct tally *tally, __s64 since, __s64 until)
 	do {
 		row = tally->bill->fleet->error ? NULL : history_next_row(&scan);
 		if (quarter.end && (!row || row->start >= quarter.end)) {
-			row_settle(&quarter);
 			take_row(tally, &quarter);
 			free_row(&quarter);
 			quarter = (struct history_row){};

@@ -30,10 +30,10 @@ void csv_name(struct csv *csv, const char *raw)
 {
 	bool formula = *raw && strchr("=+-@", *raw);
 
-	char *rest __free(malloc) = text_escape(raw + formula);
+	char *rest __free(malloc) = *raw ? text_escape(raw + formula) : NULL;
 	char *text __free(malloc) = formula ? xasprintf("\\%03o%s", *raw, rest) : NULL;
 
-	csv_word(csv, text ?: rest);
+	csv_word(csv, text ?: rest ?: "");
 }
 
 void csv_number(struct csv *csv, long double number, const char *absent)

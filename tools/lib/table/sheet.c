@@ -96,6 +96,7 @@ static void read_row(struct sheet *sheet)
 		sheet_fail(sheet, sheet->line,
 			   "a quote is out of place; put the cell in quotes, and double its own");
 	csv_free(&parser);
+	sheet->width = sheet->nr_cells;
 	while (sheet->nr_cells && !*sheet->cells[sheet->nr_cells - 1])
 		free(sheet->cells[--sheet->nr_cells]);
 }

@@ -17,6 +17,7 @@ struct sheet {
 	/* The current row, without its empty cells at the end. */
 	char *cells[SHEET_MAX_COLUMNS];
 	size_t nr_cells;
+	size_t width;		/* with those */
 	size_t line;		/* on which it starts */
 
 	char *text;
