@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash disable=SC2016
 # guest: --with aet --machine scarce --icount --timeout 900
-# kernels: 6.12
+# kernels:
+# more-kernels: 6.12
 #
 # aet follow with more workloads than its 16 RMIDs.
 # shellcheck source=tests/rootfs/follow.sh

@@ -228,10 +228,11 @@ test_the_tally_is_for_those_who_may_read_the_counters()
 {
 	start
 	follow
-	expect "$(stat -c '%a %g' /run/aet-follow/tally)" '600 0' 'by default'
-	mount -o remount,gid=65534,mode=0440 $R
-	eventually as_nobody 'aet list workloads | grep -q kernel'
-	expect "$(stat -c '%a %g' /run/aet-follow/tally)" '640 65534' 'with gid='
+	expect "$(stat -c '%a %g' /run/aet-follow/tally)" '640 0' 'by default'
+	umount $R
+	mount_aetfs gid=65534
+	eventually sh -c 'stat -c "%a %g" /run/aet-follow/tally | grep -qx "640 65534"'
+	as_nobody 'aet list workloads | grep -q kernel'
 }
 
 test_it_is_a_good_neighbour()
