@@ -31,7 +31,7 @@ unload:
 
 # On the emulated server.
 demo:
-	@scripts/run-guest --with aet --with libaet --machine metered --parallel tests/demo.sh
+	@scripts/run-guest --with aet --with libaet --machine crowded --parallel tests/demo.sh
 
 shell:
 	@scripts/run-guest --with aet --with libaet --parallel --interactive --timeout 14400 \

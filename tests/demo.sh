@@ -64,5 +64,22 @@ show 'aet remove busy half'
 show 'aet top -n 1 -d 2 --tree'
 sleep 1
 
+tell "There can be more workloads than RMIDs. This server has 192, and here are 300 more services:"
+# shellcheck disable=SC2046 # one name a word
+mkdir $(seq 300 | sed 's|.*|system.slice/s&.service|')
+mkfifo /tmp/alarm
+show "sh -c 'echo \$\$ >system.slice/s1.service/cgroup.procs; read </tmp/alarm; exec spin 2' &"
+# shellcheck disable=SC2034
+sleeper=$!
+show 'for n in $(seq 2 300); do enter write system.slice/s$n.service sleep 100 & done'
+sleep 5
+show 'ls /sys/fs/resctrl/mon_groups | wc -l'
+show 'aet list workloads | grep -c "^service *s[0-9]"'
+
+tell "Each has its row. Sleepers share pools, and one that wakes gets an RMID of its own again:"
+show 'echo >/tmp/alarm; wait $sleeper'
+sleep 1
+show 'aet list workloads -o name,joules,core_estimated,flags | grep -E "^(WORK|s[1-3]\.)"'
+
 tell "And the bill, with shares of the rest of the packages and of DRAM:"
 show 'aet report --top 8' 2>&1
