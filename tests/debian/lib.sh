@@ -65,6 +65,31 @@ note_counts()
 	sync $COUNTS
 }
 
+# note_run WORKLOAD COMMAND...: the same for one run, in a group that others may have had before.
+# That is the group, other than our own, which has counted most meanwhile.
+note_run()
+{
+	local name=$1 own
+
+	shift
+	own=/mon_groups/$(sed -n 's/^mon://p' /proc/self/cpu_resctrl_groups)
+	cat $SNAPSHOT >/tmp/before-run
+	"$@"
+	# shellcheck disable=SC2046 # its RMID, and its joules before the run
+	set -- $(awk -F '\t' -v own="$own" '$9 ~ /aet-w-/ && $9 != own {
+			if (FNR == NR) before[$1] += $10; else { after[$1] += $10; rmid[$1] = $4 }
+		}
+		END {
+			for (id in after) if (after[id] - before[id] > most) {
+				most = after[id] - before[id]; found = id
+			}
+			printf "%d %.6f\n", rmid[found], before[found] / 2 ^ 18
+		}' /tmp/before-run $SNAPSHOT)
+	echo "$(date +%s%N) $name $(oobmsm joules all "$1" | awk -v before="$2" '{ print $1 - before }')" \
+		>>$COUNTS
+	sync $COUNTS
+}
+
 # device WORKLOAD: the sum of those counts, through all boots.
 device()
 {

@@ -104,9 +104,8 @@ test_loads()
 		jq '.process += {terminal: false, args: ["/work", "3000"]} | .linux.cgroupsPath = "/box"' \
 			/tmp/config.json >/var/tmp/box/config.json
 	fi
-	systemd-run -q --wait --unit load /test/usr/bin/work 2000
-	runc run --bundle /var/tmp/box box
-	note_counts load.service /box
+	note_run load.service systemd-run -q --wait --unit load /test/usr/bin/work 2000
+	note_run /box runc run --bundle /var/tmp/box box
 	aet record --now
 }
 

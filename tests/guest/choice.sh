@@ -32,8 +32,6 @@ reads_for_each_group()
 
 test_it_says_what_the_text_says()
 {
-	local saved=/tmp/saved/info/PERF_PKG_MON
-
 	oobmsm pause
 	start
 	mkdir $R/A "$R/A/mon_groups/a b" $G/gone $G/held $G/lender $G/aet-stat-1-1@lender
@@ -46,12 +44,14 @@ test_it_says_what_the_text_says()
 	oobmsm invalid 0 energy 0 "$(rmid /mon_groups/held)" 0
 	oobmsm control 1 all-ones 1
 	rmdir $G/gone
-	mkdir -p $saved
-	cp $R/info/PERF_PKG_MON/* $saved
-	AET_MOUNT=/tmp/saved aet export | grep -F '{group=' >/tmp/from-text
-	aet export | grep -F '{group=' | diff /tmp/from-text -
-	expect_match "$(cat /tmp/from-text)" 'joules_total.group="/mon_groups/lender".*"0". 5.0'
-	expect_match "$(cat /tmp/from-text)" 'group="/mon_groups/held".*flag="held"'
+	awk -F '\t' '$1 ~ /^[1-9]/ && $6 == "-" { joules[$9] += $10 / 2 ^ 18 }
+		END { for (path in joules) printf "%s %.6f\n", path, joules[path] }' \
+		$R/info/PERF_PKG_MON/snapshot | sed 's/\\040/ /' | sort >/tmp/from-text
+	aet list groups --csv --no-header -o path,own_joules |
+		awk -F , '{ printf "%s %.6f\n", $1, $2 }' | sort | diff /tmp/from-text -
+	expect "$(wc -l </tmp/from-text)" 6 groups
+	expect_match "$(aet export)" 'joules_total.group="/mon_groups/lender".*"0". 5.0'
+	expect_match "$(aet export)" 'group="/mon_groups/held".*flag="held"'
 }
 
 # Two frames of two aggregators.
