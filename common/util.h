@@ -29,7 +29,12 @@
 #define __free(kind)		__attribute__((__cleanup__(free_##kind)))
 
 /* For qsort(): -1, 0 or 1. */
-#define COMPARE(a, b)		(((a) > (b)) - ((a) < (b)))
+#define COMPARE(a, b) ({				\
+	__auto_type left_ = (a);			\
+	__auto_type right_ = (b);			\
+							\
+	(left_ > right_) - (left_ < right_);		\
+})
 
 #define container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - offsetof(type, member)))

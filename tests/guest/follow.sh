@@ -19,12 +19,16 @@ expect_own()
 		"joules of $1" 1
 }
 
-# device_joules_of NAME: the device's own count for its RMID, which must have been unused.
-device_joules_of()
+# device_joules_beside NAME: each RMID of the daemon's but that workload's, with the device's count.
+device_joules_beside()
 {
-	aet list workloads -o name,group | awk -v name="$1" '$1 == name { print $2 }' |
-		xargs -I GROUP awk -F '\t' '$7 == 0 && $9 == "GROUP" { print $4 }' $SNAPSHOT |
-		xargs oobmsm joules all
+	local group rmid
+
+	group=$(aet list workloads -o name,group | awk -v name="$1" '$1 == name { print $2 }')
+	awk -F '\t' -v group="$group" '$7 == 0 && $9 ~ /aet-w-/ && $9 != group { print $4 }' $SNAPSHOT |
+		while read -r rmid; do
+			echo "$rmid $(oobmsm joules all "$rmid")"
+		done
 }
 
 test_a_busy_machine_and_both_ways_in()
@@ -37,9 +41,13 @@ test_a_busy_machine_and_both_ways_in()
 	enter write $C/busy work -t 4 90000 &
 	eventually has_threads 4 work
 	for way in write clone; do
+		device_joules_beside /busy >/tmp/before
 		enter $way $C/$way work -t 2 -c 1 1000
 		expect_own /$way
-		expect_near "$(device_joules_of /$way)" "$WATTS * 4" "the device's count by $way" 1
+		# Its group has been handed on by now. It is the one that has counted most.
+		expect_near "$(device_joules_beside /busy | awk 'FNR == NR { was[$1] = $2; next }
+			$2 - was[$1] > most { most = $2 - was[$1] } END { print most }' /tmp/before -)" \
+			"$WATTS * 4" "the device's count by $way" 1
 	done
 	kill $!
 }

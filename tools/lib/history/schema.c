@@ -18,8 +18,8 @@
 	"CREATE %1$s TABLE history (id TEXT, host TEXT, revision INTEGER,\n" \
 	"reached INTEGER, behind INTEGER);" \
 	"INSERT INTO history VALUES (lower(hex(randomblob(16))), '', 0, 0, 0);" \
-	"CREATE %1$s TABLE period (start INTEGER PRIMARY KEY, seconds INTEGER, revision INTEGER,\n" \
-	"cpus INTEGER, platform INTEGER, wall INTEGER, usages BLOB);" \
+	"CREATE %1$s TABLE period (start INTEGER PRIMARY KEY, seconds INTEGER,\n" \
+	"revision INTEGER, cpus INTEGER, platform INTEGER, wall INTEGER, usages BLOB);" \
 	"CREATE INDEX minutes ON period (start) WHERE seconds < 900;" \
 	"CREATE INDEX period_by_revision ON period (revision);" \
 	"CREATE %1$s TABLE roster (first INTEGER PRIMARY KEY, size INTEGER, lines BLOB);" \
