@@ -59,19 +59,35 @@ bool share_package(struct step *step, size_t index, __u64 energy)
 	return true;
 }
 
-/* NAN if it is not known, as for one that has had no group to itself throughout. */
-static double traffic_of(const struct step *step, const struct account *account,
+/* Whether its group has counted next to nothing for others, though it came to it in this step. */
+static bool fills_group(const struct step *step, const struct step_row *row,
+			const struct mark *before, const struct mark *after)
+{
+	const struct aet_event *event = &step->accounts->snapshot->events[step->accounts->event];
+	__u64 id = row->account->group->id;
+	const struct counter *start = mark_find(before, COUNTER_GROUP_CORE, 0, id);
+	const struct counter *end = mark_find(after, COUNTER_GROUP_CORE, 0, id);
+
+	return end && row->energy.core - row->energy.core_estimated >=
+	       0.99 * MICRO * aet_event_value(event, end->at.value - (start ? start->at.value : 0));
+}
+
+/* NAN if it is not known, as for one that has shared its group with others in this step. */
+static double traffic_of(const struct step *step, const struct step_row *row,
 			 const struct mark *before, const struct mark *after)
 {
 	int package = step->accounts->snapshot->packages[0];
+	const struct account *account = row->account;
 	const struct counter *start, *end;
 	bool is_new;
 
-	if (!account->group || account->group_since > before->uptime)
+	if (!account->group ||
+	    (account->group_since > before->uptime && !fills_group(step, row, before, after)))
 		return NAN;
 	start = mark_find(before, COUNTER_TRAFFIC, 0, account->group->id);
 	end = mark_find(after, COUNTER_TRAFFIC, 0, account->group->id);
-	is_new = !account->group_since && !mark_find(before, COUNTER_CORE, package, account->id);
+	is_new = account->group_since ? account->group->created > before->realtime :
+					!mark_find(before, COUNTER_CORE, package, account->id);
 	if (!end || (!start && !is_new) || (start && end->at.value < start->at.value))
 		return NAN;
 	return end->at.value - (start ? start->at.value : 0);
@@ -93,7 +109,7 @@ void share_dram(struct step *step, const struct mark *before, const struct mark 
 		if (!row->energy.core || is_idle(step, row))
 			continue;
 		parts[i] = row->energy.core;
-		traffic[i] = traffic_of(step, row->account, before, after);
+		traffic[i] = traffic_of(step, row, before, after);
 		bytes += isnan(traffic[i]) ? 0 : traffic[i];
 		core += isnan(traffic[i]) ? 0 : row->energy.core;
 	}
