@@ -176,7 +176,7 @@ test_top_and_stat_show_them()
 	expect_near "$3" "4 + 0.5 * $1 / $WATTS" DRAM 1.5
 	expect_near "$4" "30 + $1 + $2 + $3" platform 1
 	expect_match "$(aet top -w -n 1 -d 0.5 -x, --header | xargs)" \
-		'flags,package_share,dram_share .*,\(idle\),0,0,,1[56]\.[0-9]+,3\.[0-9]+'
+		'flags,package_share,dram_share,core_estimated .*,\(idle\),0,0,,1[56]\.[0-9]+,3\.[0-9]+'
 	expect_match "$(aet top -n 1 -d 0.1 | sed -n 2p | xargs)" '^WATTS SHARE JOULES WORKLOAD RUNNING$'
 	measure -a --whole -- sleep 1
 	expect_near "$(cell package_share)" 21 "the machine's" 5
