@@ -44,7 +44,7 @@ test_it_says_what_the_text_says()
 	oobmsm invalid 0 energy 0 "$(rmid /mon_groups/held)" 0
 	oobmsm control 1 all-ones 1
 	rmdir $G/gone
-	awk -F '\t' '$1 ~ /^[1-9]/ && $6 == "-" { joules[$9] += $10 / 2 ^ 18 }
+	awk -F '\t' '$1 ~ /^[1-9]/ && $6 == "-" { joules[$9] += $10 / 262144 }
 		END { for (path in joules) printf "%s %.6f\n", path, joules[path] }' \
 		$R/info/PERF_PKG_MON/snapshot | sed 's/\\040/ /' | sort >/tmp/from-text
 	aet list groups --csv --no-header -o path,own_joules |
