@@ -137,7 +137,7 @@ test_top_for_programs_and_dumb_terminals()
 	mkdir $R/=1
 	(usleep 100000 && use /=1 2) &
 	aet top -n 1 -d 0.5 -x, --header --per-socket >$REPORT
-	expect "$(head -n 1 $REPORT)" time,seconds,group,watts,joules,flags,S0,S1
+	expect "$(head -n 1 $REPORT)" time,seconds,group,watts,joules,flags,S0,S1,core_estimated
 	expect_between "$(cell /=1 -2)" $(($(date +%s) - 2)) $(($(date +%s) + 1)) time
 	expect_near "$(cell /=1 1)" 4 watts
 	expect_match "$(aet top -n 1 -d 0.1 -j)" \
