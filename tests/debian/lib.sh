@@ -52,21 +52,8 @@ let_dkms_copy()
 	put "MAKE[0]='cp $1 . && :'" /etc/dkms/intel-aet.conf
 }
 
-# note_counts WORKLOAD...: keep the device's own count for each group that they have had lately.
-note_counts()
-{
-	local name group rmid
-
-	aet list -j workloads | jq -r '.workloads[] | select(.name | IN($ARGS.positional[])) |
-		"\(.name) \(.group)"' --args "$@" | while read -r name group; do
-		rmid=$(awk -F '\t' -v path="$group" '$9 == path && $7 == 0 { print $4 }' $SNAPSHOT)
-		echo "$(sed -n 's/^epoch.//p' $SNAPSHOT)$group $name $(oobmsm joules all "$rmid")"
-	done >>$COUNTS
-	sync $COUNTS
-}
-
-# note_run WORKLOAD COMMAND...: the same for one run, in a group that others may have had before.
-# That is the group, other than our own, which has counted most meanwhile.
+# note_run WORKLOAD COMMAND...: keep the device's own count for that run. Its RMID is that of the
+# group, other than our own, which has counted most meanwhile.
 note_run()
 {
 	local name=$1 own
@@ -93,6 +80,5 @@ note_run()
 # device WORKLOAD: the sum of those counts, through all boots.
 device()
 {
-	awk -v name="$1" '$2 == name { last[$1] = $3 }
-		END { for (group in last) sum += last[group]; print sum }' $COUNTS
+	awk -v name="$1" '$2 == name { sum += $3 } END { print sum }' $COUNTS
 }

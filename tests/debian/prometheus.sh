@@ -38,16 +38,6 @@ scraped()
 	await "timestamp(aet_rmids{job=\"$1\"}) > $(date +%s) + 2"
 }
 
-# charge yes|no: whether the device counts.
-charge()
-{
-	local paused=1
-
-	[ "$1" = no ] || paused=0
-	oobmsm control 0 paused $paused
-	oobmsm control 1 paused $paused
-}
-
 test_install()
 {
 	cat >/etc/prometheus/prometheus.yml <<-END
@@ -91,8 +81,7 @@ test_sum_is_the_machine()
 test_load()
 {
 	scraped aet
-	systemd-run -q --wait --unit load /test/usr/bin/work 2000
-	note_counts load.service
+	note_run load.service systemd-run -q --wait --unit load /test/usr/bin/work 2000
 	scraped aet
 }
 

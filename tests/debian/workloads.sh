@@ -6,6 +6,7 @@
 . /test/lib.sh
 
 HERE=/test/runtimes
+RESERVE=/etc/systemd/system/aet-follow.service.d/reserve.conf
 IMAGE=localhost/load:1
 VM=$(sed -n 's|.*<name>\(.*\)</name>|\1|p' $HERE/vm.xml)
 WATTS_OF_CPUS='6 5 3 2'
@@ -56,6 +57,8 @@ joules()
 
 list()
 {
+	# This has the pools dealt.
+	[ ! -e $RESERVE ] || { systemctl reload aet-follow && usleep 100000; }
 	aet list workloads --json >/tmp/listing
 }
 
@@ -108,6 +111,12 @@ make_image()
 	for name in mkdir sh sleep taskset; do ln -s busybox /tmp/image/bin/$name; done
 	tar -cf /var/tmp/image.tar -C /tmp/image .
 	cp $HERE/load usr/bin/work /
+}
+
+# That leaves the daemon 23 groups, for about 45 workloads.
+test_reserve_most_rmids()
+{
+	printf '[Service]\nEnvironment=OPTIONS=--reserve=168\n' | install -D -m 644 /dev/stdin $RESERVE
 }
 
 # shellcheck disable=SC2046 # load_of gives words
@@ -281,8 +290,12 @@ test_known_loads()
 	done </tmp/results
 	expect_near "$(awk '{ sum += $3 } END { print sum }' /tmp/results)" \
 		"$(awk '{ sum += $2 } END { print sum }' /tmp/results)" 'all of them'
-	[ "$(cat $R/info/L3_MON/num_rmids)" -lt 100 ] ||
+	if [ -e $RESERVE ]; then
+		expect_between "$(jq '[.workloads[] | select(.core_estimated > 0)] | length' /tmp/listing)" \
+			5 1000 'workloads that have been in a pool'
+	else
 		expect "$(awk '$4 > $2 / 50' /tmp/results)" '' 'estimated, with RMIDs enough'
+	fi
 }
 
 test_helpers_have_no_rows()
@@ -361,7 +374,8 @@ test_a_job_is_one_command()
 test_removal_puts_tasks_back()
 {
 	expect_match "$(aet doctor || true)" '^ok +following'
-	expect "$(journalctl -q -u aet-follow -u aet-record -o cat _COMM=aet | sort -u)" \
+	expect "$(journalctl -q -u aet-follow -u aet-record -o cat _COMM=aet-follow _COMM=aet-record |
+		sort -u)" \
 		"aet: the intel_aet module is not loaded; run 'modprobe intel_aet'" "the daemons' complaints"
 	dpkg -r aet
 	expect "$(ls $R/mon_groups)" '' groups

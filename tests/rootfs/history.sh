@@ -32,17 +32,6 @@ zones()
 		awk '{ sum += $1 } END { printf "%.0f\n", sum }'
 }
 
-# charge yes|no: whether the device counts.
-charge()
-{
-	local paused=1
-
-	[ "$1" = no ] || paused=0
-	oobmsm control 0 paused $paused
-	oobmsm control 1 paused $paused
-	usleep 10000
-}
-
 stop_recording()
 {
 	[ ! -e "/proc/${RECORDER:-none}" ] || { kill "$RECORDER" && wait "$RECORDER"; }

@@ -76,6 +76,17 @@ expect_error()
 	expect_match "$output" "$pattern" "error of '$*'"
 }
 
+# charge yes|no: whether the device counts.
+charge()
+{
+	local paused=1
+
+	[ "$1" = no ] || paused=0
+	oobmsm control 0 paused $paused
+	oobmsm control 1 paused $paused
+	usleep 10000
+}
+
 # eventually COMMAND...: retry for up to 20 seconds.
 eventually()
 {
