@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Made-up histories, written by the recorder's own code."""
 
+import fcntl
 import subprocess
 from pathlib import Path
 
@@ -11,8 +12,11 @@ def build(*options):
     """The aet command, and make-history beside it."""
     folder = Path(subprocess.check_output([TOP / "scripts/build-tool", *options],
                                           text=True).strip())
-    subprocess.check_call(["make", "-s", "-C", TOP / "tests/unit", f"O={folder}",
-                           folder / "make-history", *([] if options else ["SANITIZERS="])])
+    # Tests that run side by side must not link it at once.
+    with open(folder / "make-history.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        subprocess.check_call(["make", "-s", "-C", TOP / "tests/unit", f"O={folder}",
+                               folder / "make-history", *([] if options else ["SANITIZERS="])])
     return folder / "bin/aet", folder / "make-history"
 
 

@@ -2,7 +2,6 @@
 """For tests of aet report under sanitizers. AET_SQLITE names another SQLite for it."""
 
 import csv
-import fcntl
 import io
 import json
 import os
@@ -13,10 +12,7 @@ from zoneinfo import ZoneInfo
 
 import histories
 
-# Tests that run side by side must not link the writer at once.
-with open(__file__) as lock:
-    fcntl.flock(lock, fcntl.LOCK_EX)
-    AET, MAKE_HISTORY = histories.build("--sanitize")
+AET, MAKE_HISTORY = histories.build("--sanitize")
 if "AET_SQLITE" in os.environ:
     os.environ.update(LD_PRELOAD=os.environ["AET_SQLITE"], ASAN_OPTIONS="verify_asan_link_order=0")
 QUARTER, HOUR, DAY = 900, 3600, 86400

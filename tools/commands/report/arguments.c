@@ -231,6 +231,9 @@ static void set_period(struct request *request, struct typed *typed)
 	if (typed->until)
 		check_time("--until", typed->until,
 			   parse_moment(typed->until, request->now, &request->until));
+	/* That asks for all so far, and not for a period that is over. */
+	if (typed->until && !strcasecmp(typed->until, "now"))
+		request->until++;
 	if (request->since > request->until)
 		die("--since is after --until; swap them");
 }

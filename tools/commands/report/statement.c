@@ -26,8 +26,8 @@ static void put_head(const struct bill *bill, const char *owner, const char *iss
 	if (issuer)
 		page_put_fact(out, "From", issuer);
 	page_put_fact(out, "Period", period);
-	if (bill->until > bill->request->now)
-		page_put_fact(out, "Provisional", "The period is not over yet.");
+	if (bill->until + NAMING_GRACE > bill->request->now)
+		page_put_fact(out, "Provisional", "The records of this period are not closed yet.");
 	page_put_fact(out, "Reference", reference);
 	fputs("</dl>\n", out);
 }

@@ -75,6 +75,7 @@ static void add_source(struct fleet *fleet, const char *path, struct postgres *p
 	source->revision = history->revision;
 	if (!history_extent(history, &source->since, &source->until))
 		source->since = source->until;
+	source->begins = history_first_record(history);
 }
 
 static void add_database(struct fleet *fleet, const char *uri)
@@ -143,9 +144,15 @@ static int compare_servers(const void *left, const void *right)
 	return strverscmp(a->name, b->name);
 }
 
+/* To the second, since a history can take over from another in the middle of a row. */
+static __s64 start_of(const struct piece *piece)
+{
+	return MAX(piece->since, piece->source->begins);
+}
+
 static int compare_pieces(const void *left, const void *right)
 {
-	return COMPARE(((const struct piece *)left)->since, ((const struct piece *)right)->since);
+	return COMPARE(start_of(left), start_of(right));
 }
 
 static struct server *get_server(struct fleet *fleet, const char *name)
@@ -228,25 +235,23 @@ static void cover_server(struct fleet *fleet, struct server *server, __s64 since
 {
 	struct coverage *sum = &server->coverage;
 
-	for (const struct piece *piece = server->pieces, *next = piece + 1;
-	     piece < server->pieces + server->nr_pieces; piece = next++) {
-		__s64 handover = until, end = until;
-		struct coverage part;
+	for (size_t i = 0; i < server->nr_pieces; i++) {
+		const struct piece *piece = &server->pieces[i];
+		__s64 next = i + 1 < server->nr_pieces ? start_of(piece + 1) : LLONG_MAX;
+		__s64 handover = MIN(MAX(since, next), until), end = handover;
 
-		if (next < server->pieces + server->nr_pieces) {
-			part = cover_piece(fleet, next, next->since, next->until, now);
-			handover = MIN(MAX(since, MAX(part.since, next->since)), until);
-			free_coverage(&part);
-			/* Two machines of one name can record at once. */
-			end = piece->until > next->since + QUARTER_HOUR ?
-			      MAX(handover, MIN(piece->until, until)) : handover;
-		}
+		struct coverage part __free(coverage) = {};
+
+		/* Two machines of one name can record at once. */
+		if (piece->until - QUARTER_HOUR > next)
+			end = MAX(handover, MIN(piece->until, until));
 		part = cover_piece(fleet, piece, since, end, now);
 		coverage_add(sum, &part);
-		for (size_t i = 0; i < part.nr_gaps; i++)
-			*(struct gap *)append(&sum->gaps, &sum->nr_gaps, sizeof(struct gap)) =
-				part.gaps[i];
-		free_coverage(&part);
+		for (struct gap *gap = part.gaps; gap < part.gaps + part.nr_gaps; gap++) {
+			if (gap->cause == GAP_AFTER && next != LLONG_MAX)
+				gap->cause = GAP_UNRECORDED;
+			*(struct gap *)append(&sum->gaps, &sum->nr_gaps, sizeof(*gap)) = *gap;
+		}
 		since = handover;
 	}
 }

@@ -15,6 +15,7 @@ struct source {
 	__s64 number;
 	__s64 revision;
 	__s64 since, until;	/* of its rows */
+	__s64 begins;		/* with its first record */
 };
 
 /* The time that is taken from a source. */

@@ -5,17 +5,32 @@
 
 #define MAX_BARS 200
 
+/* Too short to be made of quarter hours. */
+static bool is_short(const struct request *request)
+{
+	return request->since != LLONG_MIN &&
+	       MIN(request->until, request->now) - request->since < QUARTER_HOUR;
+}
+
+/* Half of a quarter hour would be shared out otherwise than the whole. */
+static __s64 round_up(const struct request *request, struct history *history, __s64 time)
+{
+	return history_round_up(history, request_shares_out(request) ?
+					 quarter_of(time + QUARTER_HOUR - 1) : time);
+}
+
 __s64 period_boundary(const struct request *request, struct history *history, __s64 time)
 {
 	__s64 next, grain;
 
 	if (time == LLONG_MIN || time == LLONG_MAX)
 		return time;
-	/* Half of a quarter hour would be shared out otherwise than the whole. */
-	if (request_shares_out(request))
-		time += (QUARTER_HOUR - time % QUARTER_HOUR) % QUARTER_HOUR;
-	next = history_round_up(history, time);
-	grain = next > time ? history_grain(history, time, time + 1) : 0;
+	grain = history_grain(history, time, time + 1);
+	/* Minutes will be summed, and the quarter hour that has @time may still be growing. */
+	if (grain <= QUARTER_HOUR && time <= request->now &&
+	    (!is_short(request) || request_shares_out(request)))
+		return quarter_of(time);
+	next = round_up(request, history, time);
 	/* A day of format 1 goes where its middle is, so that it keeps its date in any zone. */
 	return grain > HOUR && next - time > grain / 2 ? next - grain : next;
 }
@@ -50,6 +65,21 @@ static void narrow_to_jobs(const struct request *request, struct history *histor
 	*until = last;
 }
 
+/* So that a short period has the figures of its minutes or none, and never others. */
+static void check_minutes(struct bill *bill, struct history *history)
+{
+	const struct request *request = bill->request;
+	const char *cause = "overhead is shared out by the quarter hour";
+
+	if (!request_shares_out(request)) {
+		if (history_grain(history, request->since, request->until) <= MINUTE)
+			return;
+		cause = "the history has minutes only of its last two days";
+	}
+	fleet_fail(bill->fleet, xasprintf("the period is shorter than a quarter hour, and %s; %s",
+					  cause, "choose a longer one"));
+}
+
 static void take_in(struct bill *bill, const struct piece *piece)
 {
 	struct history *history = fleet_open(bill->fleet, piece->source);
@@ -63,16 +93,22 @@ static void take_in(struct bill *bill, const struct piece *piece)
 	since = since == LLONG_MIN ? piece->since : since;
 	/* Past now, if the clock has been set back. */
 	until = until == LLONG_MAX ? MAX(piece->until, request->now) : until;
-	if (period_is_of_jobs(request)) {
+	if (period_is_of_jobs(request) && !piece->source->postgres) {
 		narrow_to_jobs(request, history, &since, &until);
 		if (since >= until)
 			return;
 	}
 	/* An end that is open must not cut a row. */
-	if (request->since == LLONG_MIN && request_shares_out(request))
-		since -= since % QUARTER_HOUR;
-	bill->since = MIN(bill->since, period_boundary(request, history, since));
-	bill->until = MAX(bill->until, period_boundary(request, history, until));
+	if (request->since != LLONG_MIN)
+		since = period_boundary(request, history, since);
+	else
+		since = history_round_down(history,
+					   request_shares_out(request) ? quarter_of(since) : since);
+	until = (request->until == LLONG_MAX ? round_up : period_boundary)(request, history, until);
+	bill->since = MIN(bill->since, since);
+	bill->until = MAX(bill->until, until);
+	if (is_short(request) && request->since < request->until && request->until <= request->now)
+		check_minutes(bill, history);
 }
 
 void period_close(struct bill *bill)

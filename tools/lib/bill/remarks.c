@@ -188,10 +188,22 @@ void remark_on_gaps(struct remarks *remarks, const struct bill *bill, const stru
 	}
 }
 
+static bool was_moved(__s64 asked, __s64 taken)
+{
+	return asked != LLONG_MIN && asked != LLONG_MAX && llabs(taken - asked) >= MINUTE;
+}
+
 void remark_on_records(struct remarks *remarks, const struct bill *bill)
 {
 	const struct request *request = bill->request;
 
+	char *period __free(malloc) = describe_period(bill->since, bill->until);
+
+	if (was_moved(request->since, bill->since) || was_moved(request->until, bill->until))
+		remark(remarks, "The period was moved to %s, to fit the rows that are kept.",
+		       period);
+	if (request->until <= request->now && request->now < bill->until + NAMING_GRACE)
+		remark(remarks, "The period has only just ended, so late names may still come.");
 	if (bill->grain > QUARTER_HOUR &&
 	    (request_shares_out(request) || request->tariffs[TARIFF_PRICE].path ||
 	     request->tariffs[TARIFF_CARBON].path))

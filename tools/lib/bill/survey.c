@@ -64,6 +64,34 @@ static void find_times(struct survey *survey, struct sheet *sheet, bool has_head
 	}
 }
 
+static bool says_how_to_read(const char *heading)
+{
+	struct rate_unit unit;
+
+	return heading_zone(heading) || heading_unit(heading, TARIFF_PRICE, &unit) ||
+	       heading_unit(heading, TARIFF_CARBON, &unit);
+}
+
+/* A head can have several rows, such as one of units, and no unit or zone may be lost. */
+static void add_headings(struct survey *survey, struct sheet *sheet)
+{
+	struct survey above = *survey;
+
+	survey->nr_columns = MAX(sheet->nr_cells, *sheet->cells[0] ? 0 : above.nr_columns);
+	for (size_t i = 0; i < survey->nr_columns; i++) {
+		const char *old = heading_of(&above, i), *cell = sheet_cell(sheet, i);
+		bool stays = *old && (!*sheet->cells[0] || says_how_to_read(old));
+
+		survey->headings[i] = stays ? xasprintf("%s%s%s", old, *cell ? " " : "", cell) :
+					      xstrdup(cell);
+		if (stays && strcasestr(survey->headings[i], "kWh") &&
+		    strcasestr(survey->headings[i], "MWh"))
+			sheet_fail(sheet, sheet->line, "'%s' has two units; keep the right one",
+				   survey->headings[i]);
+	}
+	set_headings(&above, NULL, 0);
+}
+
 /* The headings are the last row of several cells above the figures. Titles may precede them. */
 static void read_head(struct survey *survey, struct sheet *sheet)
 {
@@ -79,7 +107,7 @@ static void read_head(struct survey *survey, struct sheet *sheet)
 			break;
 		}
 		if (sheet->nr_cells > 1 && first_date(sheet, 0) < 0 && !has_figure)
-			set_headings(survey, (const char **)sheet->cells, sheet->nr_cells);
+			add_headings(survey, sheet);
 	}
 	if (!survey->first_line)
 		return sheet_fail(sheet, 0, "no row has a time and a value; write each as %s",

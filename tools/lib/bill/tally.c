@@ -135,7 +135,7 @@ static void begin_row(struct tally *tally, const struct history_row *row)
 	bool is_minute = row->end - row->start < QUARTER_HOUR;
 
 	/* A minute is priced as its quarter hour is, into which it will be summed. */
-	tally->start = row->start - (is_minute ? row->start % QUARTER_HOUR : 0);
+	tally->start = is_minute ? quarter_of(row->start) : row->start;
 	tally->end = is_minute ? tally->start + QUARTER_HOUR : row->end;
 	tally->count = 0;
 	tally->priced = false;
@@ -183,34 +183,6 @@ static void take_row(struct tally *tally, const struct history_row *row)
 						  "report by day, or on a later period"));
 }
 
-/* Minutes are shared out as the quarter hour that they will be summed into. */
-static void gather(struct history_row *quarter, const struct history_row *minute)
-{
-	size_t known = quarter->nr_usages, at = 0;
-
-	quarter->start = minute->start - minute->start % QUARTER_HOUR;
-	quarter->end = quarter->start + QUARTER_HOUR;
-	quarter->cpus = MAX(quarter->cpus, minute->cpus);
-	quarter->meters.platform += minute->meters.platform;
-	quarter->meters.wall += minute->meters.wall;
-	/* Both are in order, and mostly of the same workloads, so this seldom has to sort. */
-	for (size_t i = 0; i < minute->nr_usages; i++) {
-		const struct usage *usage = &minute->usages[i];
-
-		while (at < known && quarter->usages[at].workload < usage->workload)
-			at++;
-		if (at == known || quarter->usages[at].workload != usage->workload) {
-			row_add(quarter, *usage);
-			continue;
-		}
-		energy_add(&quarter->usages[at].energy, usage->energy);
-		quarter->usages[at].existed_ms += usage->existed_ms;
-		quarter->usages[at].flags |= usage->flags;
-	}
-	if (known && quarter->nr_usages > known)
-		row_settle(quarter);
-}
-
 static void take_rows(struct tally *tally, __s64 since, __s64 until)
 {
 	struct history_scan scan __free(history_scan) =
@@ -225,11 +197,15 @@ static void take_rows(struct tally *tally, __s64 since, __s64 until)
 			free_row(&quarter);
 			quarter = (struct history_row){};
 		}
+		/* Minutes are shared out as the quarter hour that they will be summed into. */
 		if (row && row->end - row->start < QUARTER_HOUR &&
-		    request_shares_out(tally->bill->request))
-			gather(&quarter, row);
-		else if (row)
+		    request_shares_out(tally->bill->request)) {
+			quarter.start = quarter_of(row->start);
+			quarter.end = quarter.start + QUARTER_HOUR;
+			row_merge(&quarter, row);
+		} else if (row) {
 			take_row(tally, row);
+		}
 	} while (row);
 }
 
