@@ -15,6 +15,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <time.h>
+#include <unistd.h>
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define BIT(n)			(1U << (n))
@@ -42,6 +43,16 @@
 static inline void free_malloc(void *pointer)
 {
 	free(*(void **)pointer);
+}
+
+/* It keeps errno, which may be about to be returned. */
+static inline void free_fd(int *fd)
+{
+	int error = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	errno = error;
 }
 
 static inline void free_dir(DIR **dir)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The aggregators' health, from the module's sysfs. Linux's own driver shows none. */
+#include <fcntl.h>
+
 #include "error.h"
 
 struct region {
@@ -12,35 +14,52 @@ struct regions {
 	struct region all[];
 };
 
-static void read_attribute(const struct aet_region *region, const char *name, char *out,
-			   size_t size)
+static int open_region(const char *name)
 {
-	char *text __free(malloc) = read_file(SYSFS_DIR "/regions/%s/%s", region->name, name);
+	char path[PATH_MAX];
 
-	snprintf(out, size, "%s", text ?: "");
+	snprintf(path, sizeof(path), SYSFS_DIR "/regions/%s", name);
+	return open(path, O_PATH | O_CLOEXEC);
+}
+
+/* Every snapshot reads dozens of these, and sysfs gives all of one to the first read. */
+static void read_attribute(int dir, const char *name, char *out, size_t size)
+{
+	int fd = openat(dir, name, O_RDONLY | O_CLOEXEC);
+	ssize_t length = fd < 0 ? 0 : read(fd, out, size - 1);
+
+	out[MAX(length, 0)] = '\0';
+	*strchrnul(out, '\n') = '\0';
+	free_fd(&fd);
 }
 
 /* "Unavailable" counts as 0. */
-static __u64 read_number(const struct aet_region *region, const char *name)
+static __u64 read_number(int dir, const char *name)
 {
 	char text[AET_WORD_SIZE];
 
-	read_attribute(region, name, text, sizeof(text));
+	read_attribute(dir, name, text, sizeof(text));
 	return strtoull(text, NULL, 10);
 }
 
 __u64 aet_region_read_losses(const struct aet_region *region)
 {
-	return read_number(region, "data_loss_count");
+	int dir = open_region(region->name);
+	__u64 losses = read_number(dir, "data_loss_count");
+
+	free_fd(&dir);
+	return losses;
 }
 
 double aet_region_read_clock(const struct aet_region *region)
 {
 	char text[2 * AET_WORD_SIZE], *point;
+	int dir = open_region(region->name);
 	double seconds;
 
+	read_attribute(dir, "last_update_time", text, sizeof(text));
+	free_fd(&dir);
 	/* strtod() would want the decimal point of the program's locale. */
-	read_attribute(region, "last_update_time", text, sizeof(text));
 	seconds = strtoull(text, &point, 10);
 	return *point == '.' ? seconds + strtoull(point + 1, NULL, 10) / 1e9 : 0;
 }
@@ -49,22 +68,24 @@ static void read_region(struct region *region, const char *name)
 {
 	struct aet_region *public = &region->public;
 	char *rest = region->state;
+	int dir = open_region(name);
 
 	*public = (struct aet_region){
 		.name = region->name, .guid = region->guid, .kind = region->kind,
 		.state = region->state,
 	};
 	snprintf(region->name, sizeof(region->name), "%s", name);
-	public->package = read_number(public, "package");
-	read_attribute(public, "guid", region->guid, sizeof(region->guid));
-	read_attribute(public, "kind", region->kind, sizeof(region->kind));
-	read_attribute(public, "state", region->state, sizeof(region->state));
+	public->package = read_number(dir, "package");
+	read_attribute(dir, "guid", region->guid, sizeof(region->guid));
+	read_attribute(dir, "kind", region->kind, sizeof(region->kind));
+	read_attribute(dir, "state", region->state, sizeof(region->state));
 	strsep(&rest, ":");
 	public->reason = rest ? rest + strspn(rest, " ") : "";
 	public->served = !strcmp(region->state, "active") || !strcmp(region->state, "forced") ||
 			 !strcmp(region->state, "stalled");
-	public->num_rmids = read_number(public, "num_rmids");
-	public->data_losses = aet_region_read_losses(public);
+	public->num_rmids = read_number(dir, "num_rmids");
+	public->data_losses = read_number(dir, "data_loss_count");
+	free_fd(&dir);
 }
 
 static int is_region(const struct dirent *entry)

@@ -36,9 +36,11 @@ void aet_escape(char *out, const char *raw)
 	const unsigned char *s = (const unsigned char *)raw;
 
 	while (*s) {
-		int length = plain_length(s);
+		int length = *s >= ' ' && *s < 0x7f && *s != '\\' ? 1 : plain_length(s);
 
-		if (length) {
+		if (length == 1) {
+			*out++ = *s++;
+		} else if (length) {
 			out = mempcpy(out, s, length);
 			s += length;
 		} else {
@@ -50,9 +52,10 @@ void aet_escape(char *out, const char *raw)
 
 void aet_unescape(char *text)
 {
-	char *out = text;
+	char *out;
 
-	while (*text) {
+	text = strchrnul(text, '\\');
+	for (out = text; *text;) {
 		int byte = 0;
 
 		if (*text == '\\' && strspn(text + 1, "01234567") >= 3)

@@ -5,8 +5,8 @@
 # more-kernels: intree
 #
 # aet on Linux's own driver, without our module.
-# shellcheck source=tests/rootfs/follow.sh
-. /follow.sh
+# shellcheck source=tests/rootfs/history.sh
+. /history.sh
 
 # Each group then has its RMID in mon_hw_id.
 mount_with_rmids()
@@ -107,6 +107,25 @@ test_workloads_are_followed()
 	expect_near "$(oobmsm joules all "$rmid")" $WATTS 'by the device' 1
 	expect_near "$(joules web.service)" $WATTS exported 1
 	expect_match "$(aet top -n 1 -d 0.1)" ' web.service +service: sleep$'
+}
+
+test_the_recorder_has_short_workloads_and_their_last_counts()
+{
+	local job
+
+	mount_with_rmids
+	follow
+	record
+	for job in 1 2 3; do
+		run_in /$job.scope $job 200
+		rmdir $C/$job.scope
+	done
+	run_in /last.service 0 200
+	kill "$DAEMON" && wait "$DAEMON"
+	sleep 1
+	for job in 1.scope 2.scope 3.scope last.service; do
+		expect_near "$(reported core -f $job)" "$WATTS * 0.2e6" $job
+	done
 }
 
 run_tests "$@"

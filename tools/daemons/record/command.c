@@ -21,6 +21,7 @@
 
 /* However often it is asked, which keeps the cost bounded and the view coarse. */
 #define SHORTEST_STEP_NS	NSEC_PER_SEC
+#define ASKERS_SLACK_NS		(3 * NSEC_PER_SEC)
 /* Past this many that cannot be stored, the counters themselves keep what is used. */
 #define MAX_UNSTORED_USES	100000
 #define MAX_CLIENTS		256
@@ -39,6 +40,7 @@ struct recorder {
 	const char *path;		/* NULL for the usual one */
 	struct history history;
 	bool open;
+	bool was_asked;			/* for the last sample */
 	struct sampler sampler;
 	struct entry *unstored;
 	size_t nr_unstored, nr_unstored_uses;
@@ -106,7 +108,7 @@ static void sample(struct recorder *recorder)
 					sizeof(entry)) = entry;
 		recorder->nr_unstored_uses += entry.nr_uses + 1;
 	} else if (was_counting) {
-		print_failure();
+		warning("%s", accounts_error());
 	}
 }
 
@@ -186,6 +188,7 @@ static void serve(struct recorder *recorder, int listener, bool last)
 	while (count < MAX_CLIENTS &&
 	       (clients[count] = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) >= 0)
 		count++;
+	recorder->was_asked = count;
 	sample(recorder);
 	store(recorder, last);
 	while (count)
@@ -201,13 +204,28 @@ static bool is_mounted(const struct recorder *recorder)
 	return recorder->counting && !access(dir, F_OK);
 }
 
+static __u64 time_to_next(__u64 period)
+{
+	return period - clock_ns(CLOCK_REALTIME) % period;
+}
+
+/*
+ * On the clock's half minutes, so that few steps lie in two rows. While Prometheus asks as often,
+ * its samples do instead, but for those at which a quarter hour ends.
+ */
+static __u64 time_to_turn(const struct recorder *recorder)
+{
+	__u64 quarter = time_to_next(QUARTER_HOUR * NSEC_PER_SEC);
+
+	return recorder->was_asked ? MIN(LONGEST_STEP_NS + ASKERS_SLACK_NS, quarter) :
+				     time_to_next(LONGEST_STEP_NS);
+}
+
 /* Returns false if there is to be no sample after the next. */
 static bool wait_for_turn(struct recorder *recorder, int listener)
 {
 	__u64 soonest = now() + SHORTEST_STEP_NS;
-	/* On the clock's half minutes, so that few steps lie in two rows. */
-	__u64 due = MAX(soonest, now() + LONGEST_STEP_NS -
-				 clock_ns(CLOCK_REALTIME) % LONGEST_STEP_NS);
+	__u64 due = MAX(soonest, now() + time_to_turn(recorder));
 
 	recorder->daemon.news_fd = listener;
 	while (now() < due) {

@@ -2,55 +2,55 @@
 #include <unistd.h>
 
 #include "gaps.h"
+#include "lib/workload/pods.h"
 #include "sampler.h"
 
 /* A group can still count this long after its end. */
 #define DRAINING_NS	(100 * NSEC_PER_MSEC)
-/* An account that has ended gets its last energy well within this time. */
-#define REMEMBERED_NS	(120 * NSEC_PER_SEC)
 
 struct known {
 	__u64 id;
-	struct workload workload;
+	struct entrant *entrant;	/* NULL if it has not been needed yet */
+	char *texts;			/* of its entry in the tally, from which that was made */
+	size_t size;
 };
 
-static int compare_known(const void *left, const void *right)
+static void forget_all(struct sampler *sampler)
 {
-	const struct known *a = left, *b = right;
-
-	return COMPARE(a->id, b->id);
-}
-
-static void forget_known(struct sampler *sampler)
-{
-	while (sampler->nr_known)
-		free_workload(&sampler->known[--sampler->nr_known].workload);
+	while (sampler->nr_known) {
+		entrant_put(sampler->known[--sampler->nr_known].entrant);
+		free(sampler->known[sampler->nr_known].texts);
+	}
 	free(sampler->known);
 	sampler->known = NULL;
 }
 
-/* It is then the caller's to free. */
-static struct workload take_known(struct sampler *sampler, __u64 id)
+/* Make what is known go with @accounts, one for one. */
+static void line_up(struct sampler *sampler, const struct accounts *accounts)
 {
-	struct known key = { .id = id }, *found = NULL;
+	struct known *all = xcalloc(accounts->count, sizeof(*all)), *old = sampler->known;
+	const struct known *end = old + sampler->nr_known;
 
-	if (sampler->nr_known)
-		found = bsearch(&key, sampler->known, sampler->nr_known, sizeof(key),
-				compare_known);
-	if (found) {
-		key.workload = found->workload;
-		found->workload = (struct workload){};
+	for (size_t i = 0; i < accounts->count; i++) {
+		all[i].id = accounts->all[i].id;
+		while (old < end && old->id < all[i].id)
+			old++;
+		if (old < end && old->id == all[i].id) {
+			all[i] = *old;
+			*old++ = (struct known){};
+		}
 	}
-	return key.workload;
+	forget_all(sampler);
+	sampler->known = all;
+	sampler->nr_known = accounts->count;
 }
 
-static struct use *add_use(struct entry *entry, const struct workload *workload,
-			   struct energy energy)
+static struct use *add_use(struct entry *entry, struct entrant *entrant, struct energy energy)
 {
 	struct use *use = append(&entry->uses, &entry->nr_uses, sizeof(*use));
 
 	*use = (struct use){
-		.workload = workload_copy(workload), .start = entry->start, .end = entry->end,
+		.entrant = entrant_get(entrant), .start = entry->start, .end = entry->end,
 		.energy = energy,
 	};
 	return use;
@@ -99,55 +99,74 @@ static bool learn(struct workload *workload, const struct workload *known)
 	return more;
 }
 
-/* Takes over what was @known of a followed account, and returns what is known now. */
-static struct workload add_row(struct entry *entry, const struct accounts *accounts,
-			       const struct step_row *row, struct workload known)
+/* Whether the tally says of it just what it said before. Otherwise this notes what it says. */
+static bool keeps_its_texts(struct known *known, const struct tally_account *entry)
+{
+	size_t size = entry->entry.size - sizeof(*entry);
+
+	if (known->size == size && !memcmp(known->texts, tally_key(entry), size))
+		return true;
+	free(known->texts);
+	known->texts = memcpy(xcalloc(size, 1), tally_key(entry), size);
+	known->size = size;
+	return false;
+}
+
+/* Returns what it went by before, if more is known of it now. */
+static struct entrant *bring_up_to_date(struct known *known, const struct accounts *accounts,
+					const struct account *account)
+{
+	struct entrant *former = known->entrant;
+	struct workload workload;
+	bool learned;
+
+	if (account->entry && keeps_its_texts(known, account->entry))
+		return NULL;
+	workload = account_workload(accounts, account);
+	learned = former && (account->followed || is_pod_uid(basename(account->group->path))) &&
+		  learn(&workload, &former->workload);
+	if (former && workload_is_equal(&workload, &former->workload)) {
+		free_workload(&workload);
+		return NULL;
+	}
+	known->entrant = entrant_new(workload);
+	if (learned)
+		return former;
+	entrant_put(former);
+	return NULL;
+}
+
+static void add_row(struct entry *entry, const struct accounts *accounts,
+		    const struct step_row *row, struct known *known)
 {
 	const struct account *account = row->account;
-	bool lived = existed(entry, account), learned;
-	struct workload workload;
+	bool lived = existed(entry, account);
+	bool counts = energy_total(row->energy) ||
+		      (lived && (account->followed || row->flags & AET_UNMEASURED));
+	struct entrant *former = NULL;
 	struct use *use;
 
-	if (!energy_total(row->energy) &&
-	    !(lived && (account->followed || row->flags & AET_UNMEASURED))) {
-		if (!lived && account->removed + REMEMBERED_NS < entry->start)
-			free_workload(&known);
-		return known;
-	}
-	workload = account_workload(accounts, account);
-	learned = known.values[ATTR_KIND] && learn(&workload, &known);
-	use = add_use(entry, &workload, row->energy);
-	use->flags = row->flags | workload.flags;
+	/* More can become known of a workload after its end. */
+	if (counts || (known->entrant && account->entry))
+		former = bring_up_to_date(known, accounts, account);
+	if (!counts && !former)
+		return;
+	use = add_use(entry, known->entrant, row->energy);
+	use->former = former;
+	use->flags = row->flags;
 	fit_to_life(use, account, lived);
-	if (learned)
-		use->former = known;
-	else
-		free_workload(&known);
-	if (!account->followed)
-		free_workload(&workload);
-	return workload;
 }
 
 static void add_uses(struct sampler *sampler, struct entry *entry, const struct step *step)
 {
-	struct workload idle __free(workload) = workload_named("system", IDLE_NAME);
-	struct known *known = NULL;
-	size_t nr_known = 0;
-
 	if (!step->continues)
-		forget_known(sampler);
-	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
-		struct known one = { .id = row->account->id };
-
-		one.workload = add_row(entry, step->accounts, row, take_known(sampler, one.id));
-		if (one.workload.values[ATTR_KIND])
-			*(struct known *)append(&known, &nr_known, sizeof(one)) = one;
-	}
-	forget_known(sampler);
-	sampler->known = known;
-	sampler->nr_known = nr_known;
+		forget_all(sampler);
+	line_up(sampler, step->accounts);
+	for (size_t i = 0; i < step->accounts->count; i++)
+		add_row(entry, step->accounts, &step->rows[i], &sampler->known[i]);
+	sampler->idle = sampler->idle ?: entrant_new(workload_named("system", IDLE_NAME));
 	if (energy_total(step->idle))
-		add_use(entry, &idle, step->idle);
+		add_use(entry, sampler->idle, step->idle);
 }
 
 int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry)
@@ -175,7 +194,8 @@ int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *e
 
 void free_sampler(struct sampler *sampler)
 {
-	forget_known(sampler);
+	forget_all(sampler);
+	entrant_put(sampler->idle);
 	free_accounts(&sampler->accounts);
 	free_mark(&sampler->position.mark);
 }

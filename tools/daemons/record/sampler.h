@@ -10,11 +10,12 @@
 struct sampler {
 	struct position position;
 	struct accounts accounts;	/* of the last sample */
-	struct known *known;		/* the followed accounts' workloads, by id */
+	struct known *known;		/* one for each of those */
 	size_t nr_known;
+	struct entrant *idle;
 };
 
-/* All since the position, which moves on. A failure is libaet's. */
+/* All since the position, which moves on. A failure is accounts_read()'s. */
 int sampler_take(struct sampler *sampler, const struct aet *aet, struct entry *entry);
 void free_sampler(struct sampler *sampler);
 

@@ -8,6 +8,8 @@
 #include "common/util.h"
 
 #define DESCRIPTION_SIZE 256
+/* In microjoules, of the zones that a VM is shown: 292 years of a kilowatt. No real one has it. */
+#define GUEST_RANGE "9223372036854775807"
 
 static inline void free_context(struct aet **aet)
 {

@@ -44,7 +44,8 @@ struct phrase format_fixed(long double value, int decimals)
 	char digits[64], *start = digits + sizeof(digits) - 1;
 	long double scaled = value;
 	struct phrase phrase;
-	long long rest;
+	unsigned long long rest;
+	long long whole;
 
 	for (int i = 0; i < decimals; i++)
 		scaled *= 10;
@@ -53,16 +54,17 @@ struct phrase format_fixed(long double value, int decimals)
 		return phrase;
 	}
 	/* A report can have a million figures, for which printf() takes most of a second. */
-	rest = llabs(llrintl(scaled));
+	whole = llrintl(scaled);
+	rest = llabs(whole);
 	*start = '\0';
 	for (int place = 0; rest || place <= decimals; place++, rest /= 10) {
 		if (place && place == decimals)
 			*--start = '.';
 		*--start = '0' + rest % 10;
 	}
-	if (llrintl(scaled) < 0)
+	if (whole < 0)
 		*--start = '-';
-	strcpy(phrase.text, start);
+	memcpy(phrase.text, start, digits + sizeof(digits) - start);
 	return phrase;
 }
 

@@ -147,6 +147,7 @@ static void read_groups(struct survey *survey, enum aet_group_kind kind, bool wi
 			  subtract_children(survey, group->id, &traffic.at.value)))
 			mark_add(&found, traffic);
 	}
+	mark_sort(&found);
 	mark_merge(&survey->found, &found);
 }
 
@@ -192,6 +193,7 @@ bool activity_read_traffic(const struct aet *aet, const struct accounts *account
 	find_lenders(&survey);
 	read_groups(&survey, AET_GROUP_MONITOR, false);
 	read_groups(&survey, AET_GROUP_CONTROL, mark->following);
+	mark_sort(mark);
 	mark_merge(mark, &survey.found);
 	while (survey.nr_caches > 0)
 		free(survey.caches[--survey.nr_caches]);

@@ -22,9 +22,32 @@ void mark_sort(struct mark *mark)
 
 void mark_merge(struct mark *mark, const struct mark *more)
 {
-	for (size_t i = 0; i < more->nr_counters; i++)
-		mark_add(mark, more->counters[i]);
-	mark_sort(mark);
+	size_t left = mark->nr_counters, right = more->nr_counters;
+
+	for (size_t i = 0; i < right; i++)
+		mark_add(mark, (struct counter){});
+	for (struct counter *all = mark->counters; right;) {
+		struct counter *last = &all[left + right - 1];
+
+		if (left && compare_counters(&all[left - 1], &more->counters[right - 1]) > 0)
+			*last = all[--left];
+		else
+			*last = more->counters[--right];
+	}
+}
+
+const struct counter *mark_walk(const struct mark *mark, size_t *at, enum counter_kind kind,
+				int package, __u64 id)
+{
+	const struct counter key = { .kind = kind, .package = package, .id = id };
+
+	for (; *at < mark->nr_counters; ++*at) {
+		int order = compare_counters(&mark->counters[*at], &key);
+
+		if (order >= 0)
+			return order ? NULL : &mark->counters[*at];
+	}
+	return NULL;
 }
 
 struct counter *mark_find(const struct mark *mark, enum counter_kind kind, int package, __u64 id)

@@ -48,11 +48,14 @@ static inline bool counter_is(const struct counter *counter, enum counter_kind k
 }
 
 void mark_add(struct mark *mark, struct counter counter);
-/* Add all the counters of @more, and sort. */
+/* Add all the counters of @more. Both are sorted, and so is the result. */
 void mark_merge(struct mark *mark, const struct mark *more);
 /* This must follow mark_add() before mark_find() may. */
 void mark_sort(struct mark *mark);
 struct counter *mark_find(const struct mark *mark, enum counter_kind kind, int package, __u64 id);
+/* The same, and quicker, for counters that are asked for in their order. @at starts as 0. */
+const struct counter *mark_walk(const struct mark *mark, size_t *at, enum counter_kind kind,
+				int package, __u64 id);
 /* Of the counter of that kind which is the whole package's; 0 if there is none. */
 __u64 mark_value(const struct mark *mark, enum counter_kind kind, int package);
 size_t mark_count(const struct mark *mark, enum counter_kind kind, int package);

@@ -20,36 +20,36 @@
 struct stepper {
 	struct step *step;
 	const struct mark *before, *after;
-	struct mark gained;	/* what the later mark is to have too */
+	/* What the later mark is to have too. The first two are many, and come in order. */
+	struct mark cores, estimates, gained;
+	size_t core_at, estimate_at;	/* in the earlier mark */
 	bool from_zero;		/* a count that has no mark is all new */
 };
-
-static __u64 to_microjoules(const struct accounts *accounts, __u64 count)
-{
-	return (__uint128_t)count * MICRO >>
-	       accounts->snapshot->events[accounts->event].fraction_bits;
-}
 
 /* The counts of accounts that are no longer listed have gone to AET_REMOVED_ID. */
 static __u64 folded(const struct stepper *stepper, int package)
 {
+	const struct accounts *accounts = stepper->step->accounts;
 	const struct mark *before = stepper->before;
+	size_t at = 0;
 	__u64 sum = 0;
 
 	for (size_t i = 0; stepper->step->continues && i < before->nr_counters; i++) {
 		const struct counter *old = &before->counters[i];
 
-		if (old->kind == COUNTER_CORE && old->package == package &&
-		    !accounts_find(stepper->step->accounts, old->id))
+		if (old->kind != COUNTER_CORE || old->package != package)
+			continue;
+		while (at < accounts->count && accounts->all[at].id < old->id)
+			at++;
+		if (at == accounts->count || accounts->all[at].id != old->id)
 			sum += old->at.value;
 	}
 	return sum;
 }
 
-static void gain(struct stepper *stepper, enum counter_kind kind, int package, __u64 id,
-		 __u64 value)
+static void gain(struct stepper *stepper, enum counter_kind kind, int package, __u64 value)
 {
-	const struct counter counter = { kind, package, id, { .value = value }, 0 };
+	const struct counter counter = { kind, package, 0, { .value = value }, 0 };
 
 	if (value)
 		mark_add(&stepper->gained, counter);
@@ -61,12 +61,19 @@ static __u64 step_estimated(struct stepper *stepper, const struct account *accou
 {
 	const struct accounts *accounts = stepper->step->accounts;
 	__u64 end = account_estimated(accounts, account, package);
-	const struct counter *old = end && stepper->step->continues ?
-		mark_find(stepper->before, COUNTER_ESTIMATED, package, account->id) : NULL;
-	__u64 start = old ? MIN(old->at.value, end) : 0;
+	const struct counter *old = NULL;
+	__u64 start;
 
-	gain(stepper, COUNTER_ESTIMATED, package, account->id, end);
-	return MIN(to_microjoules(accounts, end) - to_microjoules(accounts, start), counted);
+	if (!end)
+		return 0;
+	if (stepper->step->continues)
+		old = mark_walk(stepper->before, &stepper->estimate_at, COUNTER_ESTIMATED, package,
+				account->id);
+	start = old ? MIN(old->at.value, end) : 0;
+	mark_add(&stepper->estimates,
+		 (struct counter){ COUNTER_ESTIMATED, package, account->id, { .value = end }, 0 });
+	return MIN(accounts_microjoules(accounts, end) - accounts_microjoules(accounts, start),
+		   counted);
 }
 
 static struct aet_count step_core(struct stepper *stepper, struct step_row *row, int package)
@@ -74,10 +81,14 @@ static struct aet_count step_core(struct stepper *stepper, struct step_row *row,
 	const struct accounts *accounts = stepper->step->accounts;
 	const struct account *account = row->account;
 	struct aet_count count = account_count(accounts, account, package), step;
-	const struct counter *old = stepper->step->continues ?
-		mark_find(stepper->before, COUNTER_CORE, package, account->id) : NULL;
+	const struct counter *old = !stepper->step->continues ? NULL :
+		mark_walk(stepper->before, &stepper->core_at, COUNTER_CORE, package, account->id);
 	struct counter core = { .kind = COUNTER_CORE, .package = package, .id = account->id };
 
+	/* Such an account starts at zero, so it needs no position until it has run here. */
+	if (!old && account->followed && account->entry && count.known && !count.value &&
+	    !count.flags)
+		return count;
 	if (old)
 		core.at = old->at;
 	else if (!stepper->from_zero && !(account->followed && stepper->step->continues))
@@ -90,10 +101,10 @@ static struct aet_count step_core(struct stepper *stepper, struct step_row *row,
 		count.value = MAX(count.value, core.at.value);
 	step = aet_count_step(&core.at, count);
 	row->flags |= count.flags;
-	mark_add(&stepper->gained, core);
+	mark_add(&stepper->cores, core);
 	/* From the positions, so that no rounding is lost from step to step. */
-	step.value = to_microjoules(accounts, core.at.value) -
-		     to_microjoules(accounts, core.at.value - step.value);
+	step.value = accounts_microjoules(accounts, core.at.value) -
+		     accounts_microjoules(accounts, core.at.value - step.value);
 	row->energy.core += step.value;
 	row->energy.core_estimated += step_estimated(stepper, account, package, step.value);
 	row->flags |= row->energy.core_estimated ? AET_ESTIMATED : 0;
@@ -165,9 +176,9 @@ static bool share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 
 		return false;
 	if (cores_are_away(step->accounts, package)) {
 		step->idle.package += idle;
-		gain(stepper, COUNTER_KEPT, package, 0, kept - MIN(kept, cores));
-		gain(stepper, COUNTER_GIVEN, package, 0, given + idle);
-		gain(stepper, COUNTER_DEBT, package, 0, owed - MIN(kept, cores));
+		gain(stepper, COUNTER_KEPT, package, kept - MIN(kept, cores));
+		gain(stepper, COUNTER_GIVEN, package, given + idle);
+		gain(stepper, COUNTER_DEBT, package, owed - MIN(kept, cores));
 		return true;
 	}
 	if (all > cores)
@@ -177,7 +188,7 @@ static bool share_zone(struct stepper *stepper, size_t index, __u64 zone, __u64 
 	if (kept + idle >= owed)
 		step->idle.package += kept + idle - owed;
 	else
-		gain(stepper, COUNTER_DEBT, package, 0, owed - kept - idle);
+		gain(stepper, COUNTER_DEBT, package, owed - kept - idle);
 	return true;
 }
 
@@ -185,14 +196,15 @@ static void step_package(struct stepper *stepper, size_t index)
 {
 	struct step *step = stepper->step;
 	int package = step->accounts->snapshot->packages[index];
-	__u64 waiting = to_microjoules(step->accounts, accounts_waiting(step->accounts, package));
+	__u64 waiting =
+		accounts_microjoules(step->accounts, accounts_waiting(step->accounts, package));
 	__u64 cores = waiting, zone;
 
 	for (struct step_row *row = step->rows; row < step->rows + step->accounts->count; row++) {
 		row->cores[index] = step_core(stepper, row, package);
 		cores += row->cores[index].value;
 	}
-	gain(stepper, COUNTER_WAITING, package, 0, waiting);
+	gain(stepper, COUNTER_WAITING, package, waiting);
 	/* What waited in pools was taken off the zone when they counted it. */
 	cores -= MIN(cores, mark_value(stepper->before, COUNTER_WAITING, package));
 	if (!step_zones(stepper, COUNTER_PACKAGE, package, &zone) ||
@@ -262,8 +274,15 @@ struct step step_between(const struct mark *before, struct mark *after,
 	for (size_t p = 0; p < snapshot->nr_packages; p++)
 		step_package(&stepper, p);
 	step_meters(&stepper);
+	mark_sort(&stepper.gained);
 	mark_merge(after, &stepper.gained);
+	mark_merge(after, &stepper.estimates);
+	mark_merge(&stepper.cores, after);
 	free_mark(&stepper.gained);
+	free_mark(&stepper.estimates);
+	free(after->counters);
+	after->counters = stepper.cores.counters;
+	after->nr_counters = stepper.cores.nr_counters;
 	return step;
 }
 

@@ -152,6 +152,11 @@ struct coverage history_coverage(struct history *history, __s64 since, __s64 unt
 	return coverage;
 }
 
+__s64 history_first_record(struct history *history)
+{
+	return sql_run(history, "SELECT min(start) FROM recorded", NUMBER(0));
+}
+
 void free_coverage(struct coverage *coverage)
 {
 	free(coverage->gaps);

@@ -18,6 +18,8 @@ struct coverage {
 /* What is after @now is no gap, nor is the time since a sample that is still fresh. */
 struct coverage history_coverage(struct history *history, __s64 since, __s64 until, __s64 now);
 void free_coverage(struct coverage *coverage);
+/* 0 if it has none. */
+__s64 history_first_record(struct history *history);
 
 /* The rest is for this folder. */
 

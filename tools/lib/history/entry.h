@@ -3,14 +3,14 @@
 #ifndef AET_HISTORY_ENTRY_H
 #define AET_HISTORY_ENTRY_H
 
+#include "entrant.h"
 #include "gap.h"
 #include "lib/energy/energy.h"
-#include "lib/workload/workload.h"
 
 /* One workload's part of an entry. */
 struct use {
-	struct workload workload;
-	struct workload former;	/* what it went by before more was known of it, if anything */
+	struct entrant *entrant;
+	struct entrant *former;	/* what it went by before more was known of it, or NULL */
 	__u64 start, end;	/* in nanoseconds, within the entry's */
 	__u64 existed_ms;
 	__s64 born;
@@ -32,8 +32,8 @@ struct entry {
 static inline void free_entry(struct entry *entry)
 {
 	for (size_t i = 0; i < entry->nr_uses; i++) {
-		free_workload(&entry->uses[i].workload);
-		free_workload(&entry->uses[i].former);
+		entrant_put(entry->uses[i].entrant);
+		entrant_put(entry->uses[i].former);
 	}
 	free(entry->uses);
 }

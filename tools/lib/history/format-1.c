@@ -106,12 +106,7 @@ static void convert_position(struct history *history)
 			.id = sql_number(row, 2), .at.value = sql_number(row, 3),
 		});
 	for (row = sql_start(history, "SELECT * FROM mark", NUMBER(0)); sql_next(history, row);) {
-		snprintf(mark->boot, sizeof(mark->boot), "%s", sql_text(row, 0));
-		snprintf(mark->epoch, sizeof(mark->epoch), "%s", sql_text(row, 1));
-		mark->uptime = sql_number(row, 2);
-		mark->realtime = sql_number(row, 3);
-		mark->following = sql_number(row, 4);
-		position.orderly = sql_number(row, 5);
+		position_read_head(&position, row);
 		position_store(history, &position);
 	}
 	free_mark(mark);

@@ -16,6 +16,8 @@
 #define HISTORY_GROUP	"intel-aet"
 
 #define QUARTER_HOUR	(15 * MINUTE)
+/* For so long after its end, a quarter hour's workloads can still gain their names. */
+#define NAMING_GRACE	(5 * MINUTE)
 
 struct history {
 	const char *path;
@@ -30,6 +32,12 @@ struct history {
 	struct database *database;
 	struct roster *roster;
 };
+
+/* The start of the quarter hour that has @time. */
+static inline __s64 quarter_of(__s64 time)
+{
+	return time - (time % QUARTER_HOUR + QUARTER_HOUR) % QUARTER_HOUR;
+}
 
 /* Whether HISTORY_FILE is there, or may be, for all that we can see. */
 bool history_exists(void);

@@ -33,37 +33,41 @@ static __u64 load(const struct bits *bits)
 	return word;
 }
 
-static void put(struct bits *bits, __u64 value, int count)
-{
-	for (int some; count > 0; count -= some, value >>= some) {
-		__u64 word;
-
-		some = MIN(count, WORD_BITS);
-		word = load(bits) | (value & ((1ULL << some) - 1)) << bits->at % 8;
-		memcpy(bits->bytes + bits->at / 8, &word, sizeof(word));
-		bits->at += some;
-	}
-}
-
-static inline __u64 get(struct bits *bits, int count)
+static inline void put(struct bits *bits, __u64 value, int count)
 {
 	int some = MIN(count, WORD_BITS);
-	__u64 value = load(bits) >> bits->at % 8 & ((1ULL << some) - 1);
+	__u64 word = load(bits) | (value & ((1ULL << some) - 1)) << bits->at % 8;
 
+	memcpy(bits->bytes + bits->at / 8, &word, sizeof(word));
 	bits->at += some;
-	return some < count ? value | get(bits, count - some) << some : value;
+	if (some < count)
+		put(bits, value >> some, count - some);
+}
+
+/* At most WORD_BITS. */
+static inline __u64 get(struct bits *bits, int count)
+{
+	__u64 value = load(bits) >> bits->at % 8 & ((1ULL << count) - 1);
+
+	bits->at += count;
+	return value;
 }
 
 /* @length is that of the number above, and becomes this one's. */
-static void put_number(struct bits *bits, __u64 value, int *length)
+static inline void put_number(struct bits *bits, __u64 value, int *length)
 {
 	__u64 change = zigzag(length_of(value) - *length) + 1;
 	int zeros = length_of(change) - 1;
 
 	*length = length_of(value);
-	put(bits, 1 << zeros, zeros + 1);
-	put(bits, change, zeros);
-	put(bits, value, *length - 1);
+	/* Most numbers are zeros below zeros. */
+	if (!value && !zeros) {
+		bits->bytes[bits->at / 8] |= 1 << bits->at % 8;
+		bits->at++;
+		return;
+	}
+	put(bits, (change << 1 | 1) << zeros, 2 * zeros + 1);
+	put(bits, value, MAX(*length - 1, 0));
 }
 
 static inline bool get_number(struct bits *bits, __u64 *value, int *length)
@@ -71,10 +75,14 @@ static inline bool get_number(struct bits *bits, __u64 *value, int *length)
 	int zeros = __builtin_ctzll(load(bits) >> bits->at % 8 | 1 << (MAX_ZEROS + 1));
 
 	bits->at += zeros + 1;
-	*length += unzigzag((1 << zeros | get(bits, zeros)) - 1);
-	if (*length < 0 || *length > 64)
-		return false;
-	*value = *length ? 1ULL << (*length - 1) | get(bits, *length - 1) : 0;
+	if (zeros)
+		*length += unzigzag((1 << zeros | get(bits, zeros)) - 1);
+	*value = 0;
+	if (*length <= 0 || *length > 64)
+		return !*length;
+	*value = 1ULL << (*length - 1) | get(bits, MIN(*length - 1, WORD_BITS));
+	if (*length - 1 > WORD_BITS)
+		*value |= get(bits, *length - 1 - WORD_BITS) << WORD_BITS;
 	return true;
 }
 
@@ -85,21 +93,23 @@ void *pack(const __u64 *table, size_t lines, size_t columns, size_t *size)
 	__u32 crc;
 
 	put_number(&bits, lines, &(int){ 0 });
-	for (size_t i = 0; i < lines * columns; i++)
-		put_number(&bits, table[i], &lengths[i % columns]);
+	for (size_t line = 0; line < lines; line++) {
+		for (size_t i = 0; i < columns; i++)
+			put_number(&bits, *table++, &lengths[i]);
+	}
 	*size = howmany(bits.at, 8) + CRC_SIZE;
 	crc = crc32(0, bits.bytes, *size - CRC_SIZE);
 	memcpy(bits.bytes + *size - CRC_SIZE, &crc, CRC_SIZE);
 	return bits.bytes;
 }
 
-static bool get_table(struct bits *bits, size_t end, __u64 *table, size_t lines, size_t columns)
+static bool get_table(struct bits bits, size_t end, __u64 *table, size_t lines, size_t columns)
 {
 	int lengths[MAX_PACKED_COLUMNS] = {};
 
 	while (lines--) {
 		for (size_t i = 0; i < columns; i++) {
-			if (!get_number(bits, table++, &lengths[i]) || bits->at > end)
+			if (!get_number(&bits, table++, &lengths[i]) || bits.at > end)
 				return false;
 		}
 	}
@@ -123,7 +133,7 @@ __u64 *unpack(const void *data, size_t size, size_t columns, size_t *lines)
 		return NULL;
 	*lines = count;
 	table = xcalloc(count * columns + 1, sizeof(*table));
-	if (get_table(&bits, size * 8, table, count, columns))
+	if (get_table(bits, size * 8, table, count, columns))
 		return table;
 	free(table);
 	return NULL;

@@ -49,23 +49,29 @@ static bool load_counters(struct mark *mark, const void *data, size_t size)
 	return table;
 }
 
+void position_read_head(struct position *position, sqlite3_stmt *row)
+{
+	struct mark *mark = &position->mark;
+
+	snprintf(mark->boot, sizeof(mark->boot), "%s", sql_text(row, 0));
+	snprintf(mark->epoch, sizeof(mark->epoch), "%s", sql_text(row, 1));
+	mark->uptime = sql_number(row, 2);
+	mark->realtime = sql_number(row, 3);
+	mark->following = sql_number(row, 4);
+	position->orderly = sql_number(row, 5);
+}
+
 struct position position_load(struct history *history)
 {
 	sqlite3_stmt *row = sql_start(history, "SELECT * FROM position LIMIT 1", NUMBER(0));
 	struct position position = { .orderly = true };
-	struct mark *mark = &position.mark;
 
 	while (sql_next(history, row)) {
 		const void *counters = sqlite3_column_blob(row, 7);
 
-		snprintf(mark->boot, sizeof(mark->boot), "%s", sql_text(row, 0));
-		snprintf(mark->epoch, sizeof(mark->epoch), "%s", sql_text(row, 1));
-		mark->uptime = sql_number(row, 2);
-		mark->realtime = sql_number(row, 3);
-		mark->following = sql_number(row, 4);
-		position.orderly = sql_number(row, 5);
+		position_read_head(&position, row);
 		position.sources = sql_number(row, 6);
-		if (!load_counters(mark, counters, sqlite3_column_bytes(row, 7)))
+		if (!load_counters(&position.mark, counters, sqlite3_column_bytes(row, 7)))
 			sql_damaged(history, "the counters' last position is unreadable");
 	}
 	return position;

@@ -19,4 +19,11 @@ void position_store(struct history *history, const struct position *position);
 /* Its mark is to be freed. */
 struct position position_load(struct history *history);
 
+/* The rest is for this folder. */
+
+struct sqlite3_stmt;
+
+/* From the first six fields of @row, which format 1 had too. */
+void position_read_head(struct position *position, struct sqlite3_stmt *row);
+
 #endif

@@ -3,16 +3,13 @@
  * A workload is a line of text, and its number is the line's. Most workloads are short jobs
  * that differ in a few digits, so lines are compressed in blocks. An index finds them by name.
  */
-#include <search.h>
 #include <zlib.h>
 
 #include "roster.h"
 #include "sql.h"
 
-#define BLOCK_LINES	128
 #define MAX_BLOCK_SIZE	(64 << 20)
 #define CACHED_BLOCKS	16
-#define MAX_ENTERED	10000
 /* One that is not among so many of the latest of its name gets a new number. */
 #define MAX_NAMESAKES	16
 
@@ -22,23 +19,20 @@ struct block {
 	size_t count;
 };
 
-/* What the index says of a line. */
-struct entered {
-	char *line;
-	__s64 number, first_day;
-};
-
 struct roster {
 	struct block cache[CACHED_BLOCKS];
 	struct block tail;	/* the last block, while it has lines that are not stored */
-	void *entered;		/* a tree of those that were entered on @day */
-	size_t nr_entered;
-	__s64 day;
+	__u64 serial;		/* no other has had it */
 };
 
 static struct roster *roster_of(struct history *history)
 {
-	history->roster = history->roster ?: xcalloc(1, sizeof(*history->roster));
+	static __u64 serial;
+
+	if (!history->roster) {
+		history->roster = xcalloc(1, sizeof(*history->roster));
+		history->roster->serial = ++serial;
+	}
 	return history->roster;
 }
 
@@ -48,36 +42,31 @@ static void free_block(struct block *block)
 		free(block->lines[--block->count]);
 }
 
-static void load_block(struct history *history, __s64 first, struct block *block)
+static char *read_block(struct history *history, __s64 first)
 {
 	sqlite3_stmt *row = sql_start(history, "SELECT size, lines FROM roster WHERE first = ?",
 				      NUMBER(first));
+	char *text = NULL;
 
-	free_block(block);
-	block->first = first;
-	while (sql_next(history, row)) {
+	while (sql_next(history, row) && !text) {
 		unsigned long size = MIN((__u64)sql_number(row, 0), MAX_BLOCK_SIZE);
 		const void *data = sqlite3_column_blob(row, 1);
 
-		char *text __free(malloc) = xcalloc(size + 1, 1), *rest = text;
-
+		text = xcalloc(size + 1, 1);
 		if (uncompress((__u8 *)text, &size, data, sqlite3_column_bytes(row, 1)))
 			sql_damaged(history, "workloads from %lld on are unreadable", first);
-		while (rest && *rest && block->count < BLOCK_LINES)
-			block->lines[block->count++] = xstrdup(strsep(&rest, "\n"));
 	}
+	return text;
 }
 
-static void load_mirrored_block(struct history *history, __s64 first, struct block *block)
+static void load_block(struct history *history, __s64 first, struct block *block)
 {
-	sqlite3_stmt *row = sql_start(history, "SELECT line FROM workload\n"
-					       "WHERE number >= ? AND number < ? ORDER BY number",
-				      NUMBER(first), NUMBER(first + BLOCK_LINES));
+	char *text __free(malloc) = (history->database->read_block ?: read_block)(history, first);
 
 	free_block(block);
 	block->first = first;
-	while (sql_next(history, row))
-		block->lines[block->count++] = xstrdup(sql_text(row, 0));
+	for (char *rest = text; rest && *rest && block->count < BLOCK_LINES;)
+		block->lines[block->count++] = xstrdup(strsep(&rest, "\n"));
 }
 
 static void store_block(struct history *history, const struct block *block)
@@ -110,8 +99,7 @@ const char *roster_line(struct history *history, __u64 number)
 	if (roster->tail.count && roster->tail.first == first)
 		block = &roster->tail;
 	else if (block->first != first || index >= block->count)
-		(history->database->is_mirror ? load_mirrored_block : load_block)(history, first,
-										  block);
+		load_block(history, first, block);
 	return index < block->count ? block->lines[index] : "";
 }
 
@@ -161,12 +149,10 @@ static __s32 hash_of(const char *name)
 
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until)
 {
-	sqlite3_stmt *row;
+	sqlite3_stmt *row = sql_start(history, "SELECT min(first_day), max(last_day) + 1\n"
+					       "FROM roster_index WHERE hash = ?",
+				      NUMBER(hash_of(name)));
 
-	if (history->database->is_mirror)
-		return;
-	row = sql_start(history, "SELECT min(first_day), max(last_day) + 1\n"
-				 "FROM roster_index WHERE hash = ?", NUMBER(hash_of(name)));
 	while (sql_next(history, row)) {
 		*since = MAX(*since, (__s64)(__s32)sql_number(row, 0) * DAY);
 		*until = MAX(*since, MIN(*until, (__s64)(__s32)sql_number(row, 1) * DAY));
@@ -223,8 +209,9 @@ void roster_append(struct history *history, __s64 number, const struct workload 
 	index_days(history, workload, number, since / DAY, until / DAY);
 }
 
-static __s64 number_for(struct history *history, const struct workload *workload, const char *line)
+static __s64 number_for(struct history *history, const struct workload *workload)
 {
+	char *line __free(malloc) = line_of(workload);
 	sqlite3_stmt *row = sql_start(history, "SELECT workload FROM roster_index WHERE hash = ?\n"
 					       "ORDER BY workload DESC LIMIT ?",
 				      NUMBER(hash_of(workload_get(workload, ATTR_NAME))),
@@ -244,48 +231,23 @@ static __s64 number_for(struct history *history, const struct workload *workload
 	return number;
 }
 
-static int compare_entered(const void *left, const void *right)
+__s64 roster_enter(struct history *history, struct entrant *entrant, __s64 since, __s64 until)
 {
-	const struct entered *a = left, *b = right;
+	__u64 serial = roster_of(history)->serial;
 
-	return strcmp(a->line, b->line);
-}
-
-static void free_entered(void *entered)
-{
-	free(((struct entered *)entered)->line);
-	free(entered);
-}
-
-static void forget_entered(struct roster *roster)
-{
-	tdestroy(roster->entered, free_entered);
-	roster->entered = NULL;
-	roster->nr_entered = 0;
-}
-
-__s64 roster_enter(struct history *history, const struct workload *workload, __s64 since,
-		   __s64 until)
-{
-	struct entered *fresh = xcalloc(1, sizeof(*fresh)), *known;
-	struct roster *roster = roster_of(history);
-
-	if (roster->day != until / DAY || roster->nr_entered > MAX_ENTERED)
-		forget_entered(roster);
-	roster->day = until / DAY;
-	*fresh = (struct entered){ .line = line_of(workload), .first_day = LLONG_MAX };
-	known = *(struct entered **)allocated(tsearch(fresh, &roster->entered, compare_entered));
-	if (known == fresh) {
-		known->number = number_for(history, workload, known->line);
-		roster->nr_entered++;
-	} else {
-		free_entered(fresh);
+	/* The number that it had on an earlier day may have been pruned. */
+	if (entrant->serial != serial || entrant->last_day != until / DAY) {
+		entrant->serial = serial;
+		entrant->number = number_for(history, &entrant->workload);
+		entrant->first_day = LLONG_MAX;
+		entrant->last_day = until / DAY;
 	}
-	if (since / DAY < known->first_day) {
-		known->first_day = since / DAY;
-		index_days(history, workload, known->number, known->first_day, roster->day);
+	if (since / DAY < entrant->first_day) {
+		entrant->first_day = since / DAY;
+		index_days(history, &entrant->workload, entrant->number, entrant->first_day,
+			   entrant->last_day);
 	}
-	return known->number;
+	return entrant->number;
 }
 
 void roster_flush(struct history *history)
@@ -326,7 +288,6 @@ void roster_forget(struct history *history)
 	for (int i = 0; i < CACHED_BLOCKS; i++)
 		free_block(&roster->cache[i]);
 	free_block(&roster->tail);
-	forget_entered(roster);
 	free(roster);
 	history->roster = NULL;
 }

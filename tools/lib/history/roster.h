@@ -6,12 +6,15 @@
 #ifndef AET_HISTORY_ROSTER_H
 #define AET_HISTORY_ROSTER_H
 
+#include "entrant.h"
 #include "history.h"
-#include "lib/workload/workload.h"
+
+/* Workloads are stored so many together. */
+#define BLOCK_LINES 128
 
 /* With every attribute but its cgroup. To be freed. */
 struct workload history_workload(struct history *history, __s64 number);
-/* Shorten a period to days (in UTC) that include all use by workloads of that @name. */
+/* For a file: shorten a period to days (in UTC) that include all use under that @name. */
 void history_narrow(struct history *history, const char *name, __s64 *since, __s64 *until);
 
 /* As it is stored, until the next call; "" if the number is not in use. */
@@ -22,8 +25,7 @@ __s64 roster_count(struct history *history);
 /* The rest is for this folder. */
 
 /* Its number, which is new if need be, and is noted as in use from @since to @until. */
-__s64 roster_enter(struct history *history, const struct workload *workload, __s64 since,
-		   __s64 until);
+__s64 roster_enter(struct history *history, struct entrant *entrant, __s64 since, __s64 until);
 /* Give it a @number that is higher than any so far. */
 void roster_append(struct history *history, __s64 number, const struct workload *workload,
 		   __s64 since, __s64 until);

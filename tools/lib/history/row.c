@@ -17,23 +17,57 @@ static int compare_usages(const void *left, const void *right)
 	return COMPARE(a->workload, b->workload);
 }
 
+static void usage_add(struct usage *sum, const struct usage *more)
+{
+	energy_add(&sum->energy, more->energy);
+	sum->existed_ms += more->existed_ms;
+	sum->flags |= more->flags;
+}
+
+static bool is_settled(const struct history_row *row)
+{
+	for (size_t i = 1; i < row->nr_usages; i++) {
+		if (row->usages[i - 1].workload >= row->usages[i].workload)
+			return false;
+	}
+	return true;
+}
+
 void row_settle(struct history_row *row)
 {
 	struct usage *last = row->usages;
 
-	if (!row->nr_usages)
+	if (is_settled(row))
 		return;
 	qsort(row->usages, row->nr_usages, sizeof(*row->usages), compare_usages);
 	for (const struct usage *next = last + 1; next < row->usages + row->nr_usages; next++) {
-		if (next->workload != last->workload) {
+		if (next->workload == last->workload)
+			usage_add(last, next);
+		else
 			*++last = *next;
-			continue;
-		}
-		energy_add(&last->energy, next->energy);
-		last->existed_ms += next->existed_ms;
-		last->flags |= next->flags;
 	}
 	row->nr_usages = last + 1 - row->usages;
+}
+
+void row_merge(struct history_row *sum, const struct history_row *more)
+{
+	size_t known = sum->nr_usages, at = 0;
+
+	sum->cpus = MAX(sum->cpus, more->cpus);
+	sum->meters.platform += more->meters.platform;
+	sum->meters.wall += more->meters.wall;
+	/* Both have mostly the same workloads, and new ones come last, so this seldom sorts. */
+	for (const struct usage *usage = more->usages; usage < more->usages + more->nr_usages;
+	     usage++) {
+		while (at < known && sum->usages[at].workload < usage->workload)
+			at++;
+		if (at < known && sum->usages[at].workload == usage->workload)
+			usage_add(&sum->usages[at], usage);
+		else
+			row_add(sum, *usage);
+	}
+	if (sum->nr_usages > known)
+		row_settle(sum);
 }
 
 void *row_pack(const struct history_row *row, size_t *size)

@@ -25,6 +25,8 @@ struct history_row {
 void row_add(struct history_row *row, struct usage usage);
 /* Put the usages in order, with one for each workload. */
 void row_settle(struct history_row *row);
+/* Add all of @more to @sum, whose times stay. Both are settled. */
+void row_merge(struct history_row *sum, const struct history_row *more);
 /* The usages as they are stored, to be freed. */
 void *row_pack(const struct history_row *row, size_t *size);
 /* In place of the usages that it has. False if @data is damaged. */

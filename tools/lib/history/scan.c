@@ -62,7 +62,7 @@ static void fetch(struct history_scan *scan)
 		struct fetched *one;
 
 		if (size > BATCH_SIZE && sql_number(row, 0) / QUARTER_HOUR != quarter) {
-			scan->since = sql_number(row, 0) / QUARTER_HOUR * QUARTER_HOUR;
+			scan->since = quarter_of(sql_number(row, 0));
 			sqlite3_reset(row);
 			return;
 		}

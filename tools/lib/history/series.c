@@ -16,6 +16,7 @@
 #include <math.h>
 
 #include "lib/base/prometheus.h"
+#include "lib/workload/labels.h"
 #include "series.h"
 #include "sql.h"
 
@@ -45,7 +46,7 @@ enum state { OWN, SUM, ENDING };
 /* What a sample brings for one workload. */
 struct claim {
 	const struct workload *workload;
-	char *labels;
+	const char *labels;
 	struct energy energy;
 	double size;	/* in the unit of a price */
 };
@@ -69,7 +70,8 @@ static char *escape_cgroup(const char *raw)
 
 char *series_labels(const struct workload *workload)
 {
-	char *labels = xstrdup("");
+	char *own __free(malloc) = labels_for_prometheus(workload);
+	char *labels __free(malloc) = xstrdup("");
 
 	for (int i = 0; i < NR_ATTRIBUTES; i++) {
 		const char *raw = workload_get(workload, i);
@@ -85,7 +87,13 @@ char *series_labels(const struct workload *workload)
 		free(value);
 		free(text);
 	}
-	return labels;
+	return xasprintf("%s%s", labels, own);
+}
+
+static const char *labels_of(struct entrant *entrant)
+{
+	entrant->labels = entrant->labels ?: series_labels(&entrant->workload);
+	return entrant->labels;
 }
 
 static double places_for(const char *labels, size_t bytes)
@@ -153,7 +161,7 @@ static bool create(const struct table *table, const struct workload *workload, c
 static struct energy take_former(const struct table *table, const struct use *use,
 				 const char *present)
 {
-	char *labels __free(malloc) = series_labels(&use->former);
+	const char *labels = use->former ? labels_of(use->former) : "";
 	struct energy energy = {};
 	sqlite3_stmt *row;
 
@@ -232,10 +240,8 @@ static void place_all(struct table *table, struct claim *claims, size_t count)
 {
 	count_places(table);
 	qsort(claims, count, sizeof(*claims), largest_first);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		place(table, &claims[i]);
-		free(claims[i].labels);
-	}
 	end_smallest(table);
 }
 
@@ -252,15 +258,15 @@ void series_add(struct history *history, const struct entry *entry)
 	sql_run(history, "DELETE FROM series WHERE ends < ?", NUMBER(table.clock - NOTICE_MS));
 	for (size_t i = 0; i < entry->nr_uses; i++) {
 		const struct use *use = &entry->uses[i];
-		struct claim claim = { &use->workload, NULL, use->energy, size_of(use) };
+		struct claim claim;
 
-		if (!energy_total(use->energy) && !use->former.values[ATTR_KIND])
+		if (!energy_total(use->energy) && !use->former)
 			continue;
-		claim.labels = series_labels(&use->workload);
+		claim = (struct claim){
+			&use->entrant->workload, labels_of(use->entrant), use->energy, size_of(use)
+		};
 		energy_add(&claim.energy, take_former(&table, use, claim.labels));
-		if (!energy_total(claim.energy) || add(&table, claim.labels, claim.energy))
-			free(claim.labels);
-		else
+		if (energy_total(claim.energy) && !add(&table, claim.labels, claim.energy))
 			*(struct claim *)append(&unplaced, &nr_unplaced, sizeof(claim)) = claim;
 	}
 	if (nr_unplaced)

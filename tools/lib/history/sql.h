@@ -15,7 +15,8 @@ struct database {
 	struct stat opened;	/* the file, as it was then */
 	bool unlocked;		/* it is read without locks, as nobody was writing to it */
 	bool recording;
-	bool is_mirror;		/* of a fleet's database, which has the roster as plain lines */
+	/* For one whose roster is elsewhere: a block's lines, to be freed; or NULL. */
+	char *(*read_block)(struct history *history, __s64 first);
 	struct statement *statements;
 	size_t nr_statements;
 };

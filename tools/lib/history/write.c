@@ -8,8 +8,6 @@
 
 #define MINUTES_KEPT	(2 * DAY)
 #define ROLL_UP_AT_ONCE	16
-/* For so long after its end, a quarter hour's workloads can still gain their names. */
-#define GRACE		(5 * MINUTE)
 
 /* In nanoseconds. */
 struct span {
@@ -24,11 +22,6 @@ struct late_name {
 static __s64 seconds(__u64 ns)
 {
 	return ns / NSEC_PER_SEC;
-}
-
-static __s64 quarter_of(__s64 time)
-{
-	return time - time % QUARTER_HOUR;
 }
 
 void write_row(struct history *history, struct history_row *row)
@@ -50,13 +43,8 @@ static struct history_row sum_rows(struct history *history, __s64 start, __s64 e
 	struct history_row sum = { .start = start, .end = end };
 	const struct history_row *row;
 
-	while ((row = history_next_row(&scan))) {
-		sum.cpus = MAX(sum.cpus, row->cpus);
-		sum.meters.platform += row->meters.platform;
-		sum.meters.wall += row->meters.wall;
-		for (size_t i = 0; i < row->nr_usages; i++)
-			row_add(&sum, row->usages[i]);
-	}
+	while ((row = history_next_row(&scan)))
+		row_merge(&sum, row);
 	return sum;
 }
 
@@ -91,14 +79,16 @@ static __u64 part_before(struct span span, __s64 time, __uint128_t total)
 /* Rounding the running sum loses nothing. */
 static __u64 part(struct span span, const struct history_row *row, __u64 total)
 {
+	if (!total || (seconds(span.start) >= row->start && seconds(span.end) < row->end))
+		return total;
 	return part_before(span, row->end, total) - part_before(span, row->start, total);
 }
 
-static void add_use(struct history_row *row, const struct use *use, __s64 number)
+static void add_use(struct history_row *row, const struct use *use)
 {
 	struct span span = span_of(use->start, use->end);
 	const struct energy *all = &use->energy;
-	struct usage usage = { .workload = number, .flags = use->flags };
+	struct usage usage = { .workload = use->entrant->number, .flags = use->flags };
 
 	if (seconds(span.start) >= row->end || seconds(span.end - 1) < row->start)
 		return;
@@ -143,7 +133,7 @@ static void rename_in_rows(struct history *history, struct history_scan *scan,
 /* What a workload used before its name came goes to that name, unless that time is closed. */
 static void fill_in_names(struct history *history, const struct entry *entry)
 {
-	__s64 now = seconds(entry->end), open = quarter_of(now - GRACE);
+	__s64 now = seconds(entry->end), open = quarter_of(now - NAMING_GRACE);
 
 	struct history_scan scan __free(history_scan) = history_scan(history, open, now + 1);
 	struct late_name *names __free(malloc) = NULL;
@@ -152,11 +142,11 @@ static void fill_in_names(struct history *history, const struct entry *entry)
 	for (const struct use *use = entry->uses; use < entry->uses + entry->nr_uses; use++) {
 		__s64 since = MIN(MAX(open, use->born), now);
 
-		if (use->former.values[ATTR_KIND])
+		if (use->former)
 			*(struct late_name *)append(&names, &count, sizeof(*names)) =
 				(struct late_name){
-					roster_enter(history, &use->former, now, now),
-					roster_enter(history, &use->workload, since, now), since
+					roster_enter(history, use->former, now, now),
+					roster_enter(history, use->entrant, since, now), since
 				};
 	}
 	if (!count)
@@ -165,28 +155,34 @@ static void fill_in_names(struct history *history, const struct entry *entry)
 	rename_in_rows(history, &scan, names, count);
 }
 
+/* Add the entry's part to the row that has @time, and return where that ends. */
+static __s64 add_to_row(struct history *history, const struct entry *entry, __s64 time)
+{
+	struct span span = span_of(entry->start, entry->end);
+
+	struct history_row row __free(row) = row_for(history, time, seconds(span.end));
+	struct history_row more __free(row) = { row.start, row.end, entry->cpus };
+
+	more.meters.platform = part(span, &row, entry->meters.platform);
+	more.meters.wall = part(span, &row, entry->meters.wall);
+	for (size_t i = 0; i < entry->nr_uses; i++)
+		add_use(&more, &entry->uses[i]);
+	row_settle(&more);
+	row_merge(&row, &more);
+	write_row(history, &row);
+	return row.end;
+}
+
 void history_add(struct history *history, const struct entry *entry)
 {
-	__s64 *numbers __free(malloc) = xcalloc(entry->nr_uses + 1, sizeof(*numbers));
 	struct span span = span_of(entry->start, entry->end);
 	__s64 time = seconds(span.start), now = seconds(span.end);
 
 	fill_in_names(history, entry);
-	for (size_t i = 0; i < entry->nr_uses; i++)
-		numbers[i] = roster_enter(history, &entry->uses[i].workload,
-					  seconds(entry->uses[i].start - 1),
-					  seconds(entry->uses[i].end));
-	while (time <= seconds(span.end - 1) && !history->error) {
-		struct history_row row __free(row) = row_for(history, time, now);
-
-		row.cpus = MAX(row.cpus, entry->cpus);
-		row.meters.platform += part(span, &row, entry->meters.platform);
-		row.meters.wall += part(span, &row, entry->meters.wall);
-		for (size_t i = 0; i < entry->nr_uses; i++)
-			add_use(&row, &entry->uses[i], numbers[i]);
-		write_row(history, &row);
-		time = row.end;
-	}
+	for (const struct use *use = entry->uses; use < entry->uses + entry->nr_uses; use++)
+		roster_enter(history, use->entrant, seconds(use->start - 1), seconds(use->end));
+	while (time <= seconds(span.end - 1) && !history->error)
+		time = add_to_row(history, entry, time);
 	coverage_add_recorded(history, seconds(entry->start), now);
 	for (size_t i = 0; i < entry->nr_gaps; i++)
 		coverage_add_gap(history, entry->gaps[i]);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "lib/history/roster.h"
 #include "lib/history/schema.h"
 #include "mirror.h"
 
@@ -10,7 +11,7 @@ struct shape {
 
 static const struct shape shapes[] = {
 	{ "period", "start", "seconds, cpus, platform, wall,", "usages", 16 },
-	{ "workload", "number", "", "line", 64 },
+	{ "workload", "number", "", "line", BLOCK_LINES + 1 },
 };
 
 #define LIGHT_PAGE	4096
@@ -217,6 +218,18 @@ static void copy_spans(struct postgres *postgres, __s64 number, struct history *
 			NUMBER(postgres_number(spans, i, 1)), NUMBER(postgres_number(spans, i, 2)));
 }
 
+static char *read_block(struct history *history, __s64 first)
+{
+	sqlite3_stmt *row = sql_start(history, "SELECT group_concat(line || char(10), '')\n"
+		"FROM (SELECT line FROM workload WHERE number BETWEEN ? AND ? ORDER BY number)",
+		NUMBER(first), NUMBER(first + BLOCK_LINES - 1));
+	char *text = NULL;
+
+	while (sql_next(history, row))
+		text = xstrdup(sql_text(row, 0));
+	return text;
+}
+
 bool postgres_open_history(struct postgres *postgres, __s64 number, const char *name,
 			   struct history *history)
 {
@@ -232,7 +245,7 @@ bool postgres_open_history(struct postgres *postgres, __s64 number, const char *
 		.format = HISTORY_FORMAT, .database = xcalloc(1, sizeof(*history->database)),
 	};
 	aet_unescape(history->host);
-	history->database->is_mirror = true;
+	history->database->read_block = read_block;
 	if (sqlite3_open(":memory:", &history->database->db))
 		out_of_memory();
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {

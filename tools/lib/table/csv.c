@@ -19,11 +19,13 @@ void csv_word(struct csv *csv, const char *text)
 {
 	if (csv->in_row)
 		fputs_unlocked(csv->separator, csv->stream);
+	csv->in_row = true;
+	if (!*text)
+		return;
 	if (strpbrk(text, csv->separator) || strchr(text, '"'))
 		put_quoted(csv->stream, text);
 	else
 		fputs_unlocked(text, csv->stream);
-	csv->in_row = true;
 }
 
 void csv_name(struct csv *csv, const char *raw)
