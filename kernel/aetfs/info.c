@@ -5,6 +5,7 @@
 
 #include "aetfs/aetfs.h"
 #include "aetfs/threads.h"
+#include "uapi/aet_gauges.h"
 
 struct info_file {
 	struct mutex lock;		/* covers the rest */
@@ -116,6 +117,39 @@ static int choose(struct info_file *info, const struct aet_choice __user *from)
 	return err;
 }
 
+static int read_gauges(struct aet_machine *machine, struct aet_gauges __user *gauges)
+{
+	u32 served = aet_machine_served(machine), energy = served & READ_ONCE(machine->energy);
+	u32 count, reserved;
+
+	/* As for the list of threads, whose caller this is too. */
+	if (!capable(CAP_DAC_OVERRIDE))
+		return -EPERM;
+	if (get_user(count, &gauges->count) || get_user(reserved, &gauges->reserved))
+		return -EFAULT;
+	if (count > AET_MAX_GAUGES || reserved)
+		return -EINVAL;
+	if (!energy)
+		return -ENODATA;
+	for (u32 i = 0; i < count; i++) {
+		struct aet_sample sample;
+		u64 total = 0;
+		u32 rmid;
+
+		if (get_user(rmid, &gauges->rmids[i]))
+			return -EFAULT;
+		if (rmid >= machine->config.cpu_rmids)
+			return -EINVAL;
+		for (unsigned int p = 0; p < machine->nr_packages; p++) {
+			aet_package_read(&machine->packages[p], rmid, energy, AET_TOTAL, &sample);
+			total += sample.count[__ffs(energy)];
+		}
+		if (put_user(total, &gauges->totals[i]))
+			return -EFAULT;
+	}
+	return 0;
+}
+
 static long info_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	struct inode *inode = file_inode(file);
@@ -128,6 +162,8 @@ static long info_ioctl(struct file *file, unsigned int command, unsigned long ar
 		return choose(file->private_data, from);
 	case AET_IOC_THREADS:
 		return aetfs_list_threads(&AETFS_SB(inode->i_sb)->watch->probe, from);
+	case AET_IOC_GAUGES:
+		return read_gauges(aetfs_books(inode)->machine, from);
 	default:
 		return -ENOTTY;
 	}

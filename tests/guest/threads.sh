@@ -103,6 +103,24 @@ test_bad_queries_and_other_users_are_refused()
 	expect_error 'IOC_THREADS: Operation not permitted' unshare -r threads list 1
 }
 
+test_a_gauge_sums_one_rmid_over_the_packages()
+{
+	local rmid before
+
+	start mode=0444
+	mkdir $R/mon_groups/a $R/mon_groups/b
+	rmid=$(rmid /mon_groups/a)
+	before=$(threads gauge 1 "$rmid")
+	use /mon_groups/a 3 0
+	use /mon_groups/a 4 1
+	use /mon_groups/b 9
+	expect $(($(threads gauge 64 "$rmid") - before)) $((7 * JOULE))
+	expect_error 'Invalid argument' threads gauge 65 "$rmid"
+	expect_error 'Invalid argument' threads gauge 1 576
+	expect_error 'Invalid argument' threads gauge 1 -1
+	expect_error 'IOC_GAUGES: Operation not permitted' su nobody -c '/usr/bin/threads gauge 1 0'
+}
+
 test_threads_and_cgroups_may_come_and_go_meanwhile()
 {
 	start

@@ -14,6 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "aet_gauges.h"
 #include "aet_threads.h"
 #include "files.h"
 
@@ -21,6 +22,7 @@ static const char usage[] =
 	"usage: threads COMMAND ARGUMENT...\n"
 	"  list ROOM        a line of TID PID RMID FLAGS CGROUP CPU-NS for each thread\n"
 	"  ask ROOM AFTER   one query, whose array is at address 0\n"
+	"  gauge COUNT RMID ask for its total so many times at once, and print the last\n"
 	"  sleep COUNT      be that many threads, and sleep\n"
 	"  race PASSES      list while threads come and go, and check each pass\n"
 	"  cost COUNT       be that many, and print the nanoseconds of a pass for each thread";
@@ -146,6 +148,17 @@ static void print_cost(int count)
 	printf("%llu 0\n", (now() - begun) / found);
 }
 
+static void gauge(unsigned int count, unsigned int rmid)
+{
+	struct aet_gauges gauges = { .count = count };
+
+	for (int i = 0; i < AET_MAX_GAUGES; i++)
+		gauges.rmids[i] = rmid;
+	if (ioctl(snapshot, AET_IOC_GAUGES, &gauges))
+		err(1, "AET_IOC_GAUGES");
+	printf("%llu\n", gauges.totals[count - 1]);
+}
+
 int main(int argc, char **argv)
 {
 	const char *command = argc > 2 ? argv[1] : "";
@@ -162,6 +175,8 @@ int main(int argc, char **argv)
 		pass(number, print);
 	else if (!strcmp(command, "ask") && argc == 4)
 		printf("%d\n", ask(&(struct aet_thread_query){ 0, number, atoi(argv[3]) }));
+	else if (!strcmp(command, "gauge") && argc == 4 && number > 0)
+		gauge(number, atoi(argv[3]));
 	else if (!strcmp(command, "race"))
 		race(number);
 	else if (!strcmp(command, "cost"))
