@@ -11,7 +11,9 @@ CFLAGS ?= -O2 -g
 # Each program is linked with those that it calls, and so with libcsv, which has no .pc file.
 LIBRARIES := expat json-c ncursesw libmicrohttpd sqlite3 zlib libpq
 FOLDERS := $(patsubst %/,%,$(wildcard commands/*/ daemons/*/))
-PROGRAMS := $(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS)))
+# Only the image for Kubernetes has this one, so nothing else needs libcurl.
+PODS := $(O)/libexec/intel-aet/aet-pods
+PROGRAMS := $(filter-out $(PODS),$(addprefix $(O)/libexec/intel-aet/aet-,$(notdir $(FOLDERS))))
 objects = $(patsubst %.c,$(O)/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 OBJECTS := $(call objects,. cli lib/* $(FOLDERS)) \
 	$(patsubst ../%.c,$(O)/%.o,$(wildcard ../common/*.c))
@@ -34,16 +36,19 @@ endef
 
 all: $(O)/bin/aet $(PROGRAMS)
 
+pods: $(PODS)
+$(PODS): private LDLIBS += -lcurl
+
 $(O)/bin/aet: $(O)/aet.o $(ARCHIVES)
 	$(link)
 
 .SECONDEXPANSION:
-$(PROGRAMS): $(O)/libexec/intel-aet/aet-%: $(O)/cli/main.o \
+$(PROGRAMS) $(PODS): $(O)/libexec/intel-aet/aet-%: $(O)/cli/main.o \
 		$$(call objects,commands/$$* daemons/$$*) $(ARCHIVES)
 	$(link)
 
 # All but the entry points. Unit tests link with it too.
-$(O)/parts.a: $(filter-out %/aet.o %/main.o,$(OBJECTS))
+$(O)/parts.a: $(filter-out %/aet.o %/main.o $(O)/daemons/pods/%,$(OBJECTS))
 	$(RM) $@
 	$(AR) qcs $@ $^
 
@@ -71,10 +76,11 @@ install: all
 	install -D -m 644 aet.bash '$(DESTDIR)$(PREFIX)/share/bash-completion/completions/aet'
 
 clean:
-	$(RM) $(OBJECTS) $(OBJECTS:.o=.d) $(ARCHIVES) $(O)/bin/aet $(PROGRAMS) $(O)/include/aet.h
+	$(RM) $(OBJECTS) $(OBJECTS:.o=.d) $(ARCHIVES) $(O)/bin/aet $(PROGRAMS) $(PODS) \
+		$(O)/include/aet.h
 	$(MAKE) -C ../libaet O='$(abspath $(O))/libaet' clean
 
 -include $(OBJECTS:.o=.d)
 
-.PHONY: FORCE all libraries install clean
+.PHONY: FORCE all pods libraries install clean
 .DELETE_ON_ERROR:

@@ -33,13 +33,24 @@ class Server:
         self.stop()
         shutil.rmtree(self.folder)
 
+    def listen(self, port, certificate, key):
+        """On the loopback too, with TLS."""
+        for source, name in (certificate, "server.crt"), (key, "server.key"):
+            path = shutil.copy(source, self.folder / "data" / name)
+            shutil.chown(path, self.user or os.geteuid())
+        with open(self.folder / "data/pg_hba.conf", "a") as rules:
+            print("hostssl all all 127.0.0.1/32 scram-sha-256", file=rules)
+        os.environ["PGPORT"] = str(port)
+        self.stop()
+        self.start("-c listen_addresses=127.0.0.1 -c ssl=on")
+
     def run(self, program, *arguments):
         subprocess.check_call([self.programs / program, *arguments], cwd=self.folder,
                               user=self.user, stdout=subprocess.DEVNULL)
 
-    def start(self):
+    def start(self, options="-c listen_addresses="):
         self.run("pg_ctl", "start", "-D", "data", "-l", "log", "-o",
-                 f"-k {self.folder} -c listen_addresses= -c fsync=off -c max_wal_size=4GB")
+                 f"-k {self.folder} {options} -c fsync=off -c max_wal_size=4GB")
 
     def stop(self):
         self.run("pg_ctl", "stop", "-D", "data", "-m", "immediate")

@@ -9,6 +9,7 @@
 
 #include "lib/runtime/runtime.h"
 #include "lib/workload/labels.h"
+#include "lib/workload/pods.h"
 #include "unit.h"
 
 #define ID	"0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef"
@@ -299,7 +300,7 @@ static void tenants_are_users_namespaces_guests_and_containers(void **state)
 	look_up(POD "/" ID);
 	assert_string_equal(it.tenant, "pod:" UID);
 	put("/var/log/pods/shop_cart_" UID "/api/0.log", "");
-	assert_int_equal(look_up(POD), LOOK_UP_COMPLETE);
+	assert_int_equal(look_up(POD), BOTH);
 	assert_is("kubernetes pod:shop/cart");
 	assert_string_equal(it.tenant, "namespace:shop");
 }
@@ -478,15 +479,48 @@ static void kubelet_names_a_container_whatever_the_runtime(void **state)
 	look_up(POD "/" ID);
 	assert_is("kubernetes container:shop/cart/api");
 	put("/var/log/pods/shop_cart_" UID "/side-car/0.log", "");
-	assert_int_equal(look_up(POD "/" ID), 0);
+	assert_int_equal(look_up(POD "/" ID), LOOK_UP_REPEAT);
 	assert_is("kubernetes container:shop/cart/0123456789ab");
 	assert_has(NAMESPACE, "shop");
 
 	drop("/var/log/pods/shop_cart_" UID "/api/0.log");
 	put("/var/log/containers/cart_shop_side-car-" ID ".log", "");
-	assert_int_equal(runtime_look_up(&host, &it), LOOK_UP_COMPLETE);
+	assert_int_equal(runtime_look_up(&host, &it), BOTH);
 	assert_is("kubernetes container:shop/cart/side-car");
 	assert_has(CONTAINER, "side-car");
+}
+
+static void a_pods_note_is_awaited_and_must_be_its_own(void **state)
+{
+	put("/var/log/containers/cart_shop_api-" ID ".log", "");
+	put(PODS_DIR "/version", "1");
+	assert_int_equal(look_up(POD "/" ID), LOOK_UP_REPEAT | LOOK_UP_AWAITED);
+	assert_is("kubernetes container:shop/cart/api");
+	put(PODS_DIR "/" UID, "namespace=other,pod=cart,controller=Job/x");
+	assert_true(runtime_look_up(&host, &it) & LOOK_UP_AWAITED);
+	assert_has(CONTROLLER, "");
+
+	drop(PODS_DIR "/" UID);
+	put(PODS_DIR "/" DELETED_DIR "/" UID,
+	    "namespace=shop,pod=cart,controller=Job/x,labels=team%3Da,cpus:api=0.5,cpus:b=2");
+	assert_int_equal(runtime_look_up(&host, &it), BOTH);
+	assert_has(CONTROLLER, "Job/x");
+	assert_has(LABELS, "team=a");
+	assert_has(CPUS, "0.5");
+}
+
+static void a_group_that_is_named_by_a_pods_uid_is_that_pod(void **state)
+{
+	assert_false(pod_of_group(host.root, "/mon_groups/" UID, &it.workload));
+	put("/var/log/pods/shop_cart_" UID "/api/0.log", "");
+	assert_false(pod_of_group(host.root, "/mon_groups/*", &it.workload));
+	assert_true(pod_of_group(host.root, "/gold/mon_groups/" UID, &it.workload));
+	assert_is("kubernetes pod:shop/cart");
+	free_workload(&it.workload);
+	put(PODS_DIR "/" UID, "namespace=shop,pod=cart,controller=Job/x,cpus=3,cpus:api=2");
+	assert_true(pod_of_group(host.root, "/mon_groups/" UID, &it.workload));
+	assert_has(CONTROLLER, "Job/x");
+	assert_has(CPUS, "3");
 }
 
 static void a_pods_runtime_is_asked_where_its_files_are(void **state)
@@ -512,7 +546,7 @@ static void a_pods_runtime_is_asked_where_its_files_are(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
 		run(30, 1, 0, "/a", rows[i][0]);
 		put(rows[i][1], rows[i][2]);
-		assert_int_equal(look_up(POD "/" ID), LOOK_UP_COMPLETE);
+		assert_int_equal(look_up(POD "/" ID), BOTH);
 		assert_is("kubernetes container:shop/cart/api");
 		put(rows[i][1], "{}");
 		look_up(POD "/" ID);
@@ -725,6 +759,8 @@ UNIT_TESTS(TEST(a_path_gives_the_runtime_the_kind_and_a_name),
 	   TEST(a_users_file_can_neither_stall_us_nor_fill_our_memory),
 	   TEST(nerdctl_has_names_in_its_store_and_in_bundles),
 	   TEST(kubelet_names_a_container_whatever_the_runtime),
+	   TEST(a_pods_note_is_awaited_and_must_be_its_own),
+	   TEST(a_group_that_is_named_by_a_pods_uid_is_that_pod),
 	   TEST(a_pods_runtime_is_asked_where_its_files_are),
 	   TEST(the_colon_form_is_a_pods_container),
 	   TEST(proxmox_guests_have_their_names_ids_and_sizes),

@@ -35,7 +35,6 @@ void identity_adopt(struct identity *identity, const struct workload *record)
 {
 	for (int i = 0; i < NR_ATTRIBUTES; i++)
 		identity_learn(identity, i, workload_get(record, i));
-	identity->workload.flags = record->flags;
 }
 
 void identity_set(char **text, const char *format, ...)

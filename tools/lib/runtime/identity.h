@@ -51,6 +51,7 @@ struct identity {
 enum {
 	LOOK_UP_COMPLETE = BIT(0),	/* without it, try again soon: files can come late */
 	LOOK_UP_REPEAT = BIT(1),	/* it can be renamed or resized while it runs */
+	LOOK_UP_AWAITED = BIT(2),	/* what is missing can come even after its end */
 };
 
 struct identity identity_copy(const struct identity *identity);

@@ -3,10 +3,8 @@
 #include "docker.h"
 #include "kubernetes.h"
 #include "learn.h"
+#include "lib/workload/pods.h"
 #include "processes.h"
-
-/* The sandbox has no name of its own, and this is cAdvisor's for it. */
-#define SANDBOX_NAME "POD"
 
 /* As Kubernetes writes it: systemd's slices have '_' for '-'. To be freed; or NULL. */
 static char *pod_uid_in(const char *path)
@@ -58,16 +56,6 @@ static enum inside claim_pods_container(const struct step *step, struct identity
 	identity->is_helper = strstr(step->name, "conmon");
 	join_pod(identity, uid);
 	return IN_CLOSED;
-}
-
-/* kubelet's log folders are NAMESPACE_POD_UID, and no part of that has a '_'. */
-static void read_log_folder(const struct host *host, struct identity *identity, const char *uid)
-{
-	struct texts found __free(texts) = host_glob(host, "/var/log/pods/?*_?*_%s", uid);
-	char *rest = found.count ? basename(found.all[0]) : NULL;
-
-	identity_learn(identity, ATTR_NAMESPACE, strsep(&rest, "_"));
-	identity_learn(identity, ATTR_POD, strsep(&rest, "_"));
 }
 
 /* Once a container has started, kubelet links its log as POD_NAMESPACE_CONTAINER-ID.log. */
@@ -163,23 +151,53 @@ static bool name_after_pod(struct identity *identity)
 	return true;
 }
 
+/* Add what the API server has said, and name it. Returns LOOK_UP_* bits. */
+static unsigned int finish(const struct host *host, struct identity *identity, const char *uid,
+			   bool has_own_name)
+{
+	unsigned int result = LOOK_UP_REPEAT;
+
+	if (host_has(host, PODS_DIR))
+		result |= pod_learn(host->root, uid, &identity->workload) ? 0 : LOOK_UP_AWAITED;
+	else if (workload_is(&identity->workload, "container"))
+		learn_size(host, identity);
+	if (name_after_pod(identity) && has_own_name && !(result & LOOK_UP_AWAITED))
+		result |= LOOK_UP_COMPLETE;
+	return result;
+}
+
 static unsigned int look_up_pod(const struct host *host, struct identity *identity)
 {
-	read_log_folder(host, identity, identity->id);
-	return name_after_pod(identity) ? LOOK_UP_COMPLETE : 0;
+	if (!*workload_get(&identity->workload, ATTR_POD))
+		pod_learn_name(host->root, identity->id, &identity->workload);
+	return finish(host, identity, identity->id, true);
+}
+
+/* For a look-up that is repeated, this spares a search of every pod's logs. */
+static bool is_named(const struct host *host, const struct identity *identity)
+{
+	const struct workload *known = &identity->workload;
+
+	/* A sandbox has no log. */
+	if (!strcmp(workload_get(known, ATTR_CONTAINER), SANDBOX_NAME))
+		return *workload_get(known, ATTR_POD);
+	return host_has(host, "/var/log/containers/%s_%s_%s-%s.log", workload_get(known, ATTR_POD),
+			workload_get(known, ATTR_NAMESPACE), workload_get(known, ATTR_CONTAINER),
+			identity->id);
 }
 
 static unsigned int look_up_container(const struct host *host, struct identity *identity)
 {
 	char *uid __free(malloc) = pod_uid_in(identity->part);
-	bool named;
+	bool named = is_named(host, identity) || read_log_link(host, identity);
 
-	read_log_folder(host, identity, uid);
-	named = read_log_link(host, identity) || ask_runtime(host, identity);
+	if (!named) {
+		pod_learn_name(host->root, uid, &identity->workload);
+		named = ask_runtime(host, identity);
+	}
 	if (!*workload_get(&identity->workload, ATTR_CONTAINER))
 		infer_container(host, identity, uid);
-	learn_size(host, identity);
-	return name_after_pod(identity) && named ? LOOK_UP_COMPLETE : 0;
+	return finish(host, identity, uid, named);
 }
 
 const struct runtime kubernetes_pod = { "kubernetes", IN_HOST, claim_pod, look_up_pod };

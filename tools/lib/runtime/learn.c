@@ -71,15 +71,12 @@ static int compare_texts(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-void learn_labels(const struct host *host, struct identity *identity, struct json_object *labels)
+char *labels_kept(const char *wanted, struct json_object *labels)
 {
-	char *list __free(malloc) = xstrdup(host->labels ?: DEFAULT_LABELS);
+	char *list __free(malloc) = xstrdup(wanted ?: DEFAULT_LABELS);
 	struct texts keys __free(texts) = {};
-	char *kept __free(malloc) = NULL;
+	char *kept = NULL;
 
-	learn_chosen(identity, ATTR_PROJECT, label_in(labels, "com.docker.compose.project"));
-	if (identity->maker)
-		return;
 	/* In order, so that the same labels are the same text however they were asked for. */
 	for (char *rest = list; rest;)
 		texts_add(&keys, xstrdup(strsep(&rest, ", ")));
@@ -91,6 +88,14 @@ void learn_labels(const struct host *host, struct identity *identity, struct jso
 		    (!i || strcmp(keys.all[i], keys.all[i - 1])))
 			labels_add(&kept, keys.all[i], value);
 	}
+	return kept;
+}
+
+void learn_labels(const struct host *host, struct identity *identity, struct json_object *labels)
+{
+	char *kept __free(malloc) = identity->maker ? NULL : labels_kept(host->labels, labels);
+
+	learn_chosen(identity, ATTR_PROJECT, label_in(labels, "com.docker.compose.project"));
 	identity_learn(identity, ATTR_LABELS, kept);
 }
 

@@ -13,6 +13,8 @@ char *user_home(uid_t uid);
 bool learn_chosen(struct identity *identity, enum attribute attribute, const char *value);
 /* Its name, which may be NULL, and its size. Returns LOOK_UP_* bits. */
 unsigned int learn_container(const struct host *host, struct identity *identity, const char *name);
+/* The attribute for those of a JSON object that are @wanted, as in struct host; or NULL. */
+char *labels_kept(const char *wanted, struct json_object *labels);
 /* Its Compose project and the labels that are to be kept, from a JSON object or NULL. */
 void learn_labels(const struct host *host, struct identity *identity, struct json_object *labels);
 /* The lesser of its cgroup's quota and its cpuset. */

@@ -4,6 +4,7 @@
 
 #include "accounts.h"
 #include "locks.h"
+#include "pods.h"
 
 static __thread char own_error[DESCRIPTION_SIZE];
 
@@ -256,6 +257,8 @@ struct workload account_workload(const struct accounts *accounts, const struct a
 		return tally_workload(account->entry);
 	/* No daemon has taken this group up since the mount, or since an upgrade. */
 	if (!workload_read(account->group->path, &workload))
+		return workload;
+	if (pod_of_group("", account->group->path, &workload))
 		return workload;
 	return workload_named("group", account->group->path);
 }

@@ -63,13 +63,19 @@ bool accounts_say_stored(const struct accounts *accounts);
 /* What pools have counted on one package and is in no account yet. It is dealt within a minute. */
 __u64 accounts_waiting(const struct accounts *accounts, int package);
 
+static inline __u64 accounts_microjoules(const struct accounts *accounts, __u64 count)
+{
+	return (__uint128_t)count * 1000000 >>
+	       accounts->snapshot->events[accounts->event].fraction_bits;
+}
+
 /* Its core energy on one package, in the counts of the snapshot's event. */
 struct aet_count account_count(const struct accounts *accounts, const struct account *account,
 			       int package);
 /* The part of that which was dealt out of pools by CPU time. It never falls either. */
 __u64 account_estimated(const struct accounts *accounts, const struct account *account,
 			int package);
-/* To be freed. A group that aet follow did not make has the kind "group". */
+/* To be freed. A group that aet follow did not make has the kind "group", unless it is a pod's. */
 struct workload account_workload(const struct accounts *accounts, const struct account *account);
 
 #endif

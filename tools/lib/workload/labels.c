@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+
 #include "labels.h"
+#include "lib/base/prometheus.h"
 
 static char *encode(const char *text)
 {
@@ -34,14 +37,45 @@ void labels_add(char **labels, const char *key, const char *value)
 	*labels = xasprintf("%s%s%s=%s", old ?: "", old ? "," : "", encoded_key, encoded_value);
 }
 
-char *workload_label(const struct workload *workload, const char *key)
+char *labels_get(const char *labels, const char *key)
 {
-	char *labels __free(malloc) = xstrdup(workload_get(workload, ATTR_LABELS));
 	char *encoded_key __free(malloc) = encode(key);
+	char *copy __free(malloc) = xstrdup(labels);
 
-	for (char *rest = labels, *value; (value = strsep(&rest, ","));) {
+	for (char *rest = copy, *value; (value = strsep(&rest, ","));) {
 		if (!strcmp(strsep(&value, "="), encoded_key) && value)
 			return decode(value);
 	}
 	return NULL;
+}
+
+/* Of keys that come to one name, the first is given. */
+static void add_for_prometheus(char **text, const char *encoded_key, const char *encoded_value)
+{
+	char *key __free(malloc) = decode(encoded_key), *raw __free(malloc) = decode(encoded_value);
+	char *escaped __free(malloc) = text_escape(raw);
+	char *value __free(malloc) = prometheus_quote(escaped);
+	char *name __free(malloc) = NULL, *old __free(malloc) = NULL;
+
+	for (char *at = key; *at; at++)
+		*at = isascii(*at) && isalnum(*at) ? *at : '_';
+	name = xasprintf(",label_%s=\"", key);
+	if (!*value || strstr(*text, name))
+		return;
+	old = *text;
+	*text = xasprintf("%s%s%s\"", old, name, value);
+}
+
+char *labels_for_prometheus(const struct workload *workload)
+{
+	char *labels __free(malloc) = xstrdup(workload_get(workload, ATTR_LABELS));
+	char *text = xstrdup("");
+
+	for (char *rest = labels, *value; (value = strsep(&rest, ","));) {
+		const char *key = strsep(&value, "=");
+
+		if (value)
+			add_for_prometheus(&text, key, value);
+	}
+	return text;
 }

@@ -12,7 +12,7 @@
 				 BIT(ATTR_NAMESPACE))
 /* Whoever starts a container or a guest gives it these, as they please. */
 #define CHOSEN_ATTRIBUTES	(BIT(ATTR_NAME) | BIT(ATTR_POD) | BIT(ATTR_CONTAINER) | \
-				 BIT(ATTR_PROJECT) | BIT(ATTR_LABELS))
+				 BIT(ATTR_PROJECT) | BIT(ATTR_LABELS) | BIT(ATTR_CONTROLLER))
 
 /* The attribute that says who started it, if that was not the host's administrator; or -1. */
 int workload_starter(const struct workload *workload);

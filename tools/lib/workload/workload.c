@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
 #include <fnmatch.h>
 
 #include "workload.h"
@@ -19,13 +20,14 @@ const struct attribute_info attributes[NR_ATTRIBUTES] = {
 	[ATTR_ACCOUNT] = { "account", "account", true, "a job's account in Slurm" },
 	[ATTR_LABELS] = { "labels", NULL, true, "some of its labels, as KEY=VALUE,KEY=VALUE" },
 	[ATTR_STARTED] = { "started", NULL, true, "when this run of a job began, in UTC" },
-	[ATTR_CPUS] = { "cpus", NULL, false, "its size: how many CPUs it has been given" },
+	[ATTR_CONTROLLER] = { "controller", "controller", true, "its pod's, as Deployment/web" },
+	[ATTR_CPUS] = { "cpus", "cpus", false, "its size: how many CPUs it has been given" },
 };
 
 int attribute_find(const char *name)
 {
 	for (int i = 0; i < NR_ATTRIBUTES; i++) {
-		if (!strcasecmp(name, attributes[i].name))
+		if (tolower(*name) == *attributes[i].name && !strcasecmp(name, attributes[i].name))
 			return i;
 	}
 	return -1;
@@ -76,6 +78,15 @@ bool workload_is_same(const struct workload *a, const struct workload *b)
 {
 	for (int i = 0; i < NR_ATTRIBUTES; i++) {
 		if (attributes[i].identifies && strcmp(workload_get(a, i), workload_get(b, i)))
+			return false;
+	}
+	return true;
+}
+
+bool workload_is_equal(const struct workload *a, const struct workload *b)
+{
+	for (int i = 0; i < NR_ATTRIBUTES; i++) {
+		if (strcmp(workload_get(a, i), workload_get(b, i)))
 			return false;
 	}
 	return true;

@@ -27,6 +27,7 @@ enum attribute {
 	ATTR_ACCOUNT,
 	ATTR_LABELS,
 	ATTR_STARTED,
+	ATTR_CONTROLLER,
 	ATTR_CPUS,
 	NR_ATTRIBUTES
 };
@@ -43,7 +44,6 @@ extern const struct attribute_info attributes[NR_ATTRIBUTES];
 /* Its values are untrusted bytes, and its own. One that is all zero has none. */
 struct workload {
 	char *values[NR_ATTRIBUTES];
-	unsigned int flags;	/* of enum aet_flag */
 };
 
 /* In any letter case. -1 if there is none of that name. */
@@ -71,6 +71,8 @@ void free_workload(struct workload *workload);
 
 /* Whether they agree in all that identifies them. */
 bool workload_is_same(const struct workload *a, const struct workload *b);
+/* Whether they agree in everything. */
+bool workload_is_equal(const struct workload *a, const struct workload *b);
 /* Whether it has a value that the shell @pattern matches. A name may have "KIND:" before it. */
 bool workload_matches(const struct workload *workload, enum attribute attribute,
 		      const char *pattern);
