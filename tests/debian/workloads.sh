@@ -158,8 +158,8 @@ test_docker()
 test_podman()
 {
 	podman import -q /var/tmp/image.tar $IMAGE
-	podman run -d --name db --network none -v /run/gate:/run/gate -l team=data \
-		--health-cmd 'sleep 0' --health-interval 30s $IMAGE $(load_of podman)
+	podman run -d --name db --network none -v /run/gate:/run/gate -l team=data $IMAGE \
+		$(load_of podman)
 	loginctl enable-linger alice
 	patiently systemctl is-active "user@$(id -u alice)"
 	as_alice podman import -q /var/tmp/image.tar $IMAGE
@@ -300,8 +300,9 @@ test_known_loads()
 
 test_helpers_have_no_rows()
 {
-	# The journal shows that there were such.
-	patiently sh -c 'journalctl -b -o cat | grep -E "Started [0-9a-f]{64}.*\.service"'
+	podman run -d --name checked --network none --health-cmd 'sleep 0' --health-interval 1h \
+		$IMAGE /bin/sleep 100000
+	patiently sh -c "podman inspect -f '{{.State.Health.Status}}' checked | grep -x healthy"
 	list
 	expect "$(jq -r '.workloads[].name' /tmp/listing |
 		grep -E 'conmon|lxc\.|[0-9a-f]{64}|^run-[pur]' || true)" '' 'rows of their own'

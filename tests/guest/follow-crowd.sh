@@ -179,6 +179,32 @@ test_one_that_takes_its_cpu_time_away_leaves_nobody_its_bill()
 	expect_near "$(joules cheat.service)" "$WATTS * 0.2" 'the other' 5
 }
 
+test_a_daemon_that_is_held_up_in_a_deal_bills_the_right_one()
+{
+	local worker stat=$C/worker.service/cpu.stat
+
+	start
+	follow
+	dwell /worker.service
+	doze /worker.service 200
+	worker=$!
+	crowd 20
+	pool $worker
+	mkfifo /tmp/stall
+	mount --bind /tmp/stall $stat
+	enter write $C/worker.service work 1
+	kill -HUP "$DAEMON"
+	exec 7>/tmp/stall
+	wake $worker
+	wait $worker
+	umount -l $stat
+	cat $stat >&7
+	exec 7>&-
+	rm /tmp/stall
+	sleep 2
+	expect_near "$(joules worker.service)" "$WATTS * 0.2" 'its joules' 5
+}
+
 test_stat_measures_a_sleeper_alone_and_a_loan_stays_its_lenders()
 {
 	local sleeper before

@@ -173,8 +173,8 @@ test_a_renamed_container_has_its_new_name_from_then_on()
 	rm -r /var/lib/docker
 	enter write $C/docker/$ID work 100
 	has_ended old
-	expect_near "$(joules old)" "$WATTS * 0.2" 'under its old name' 5
-	expect_near "$(joules new)" "$WATTS * 0.1" 'under its new name' 5
+	expect_near "$(joules old)" "$WATTS * 0.1" 'under its old name' 5
+	expect_near "$(joules new)" "$WATTS * 0.2" 'under its new name' 5
 }
 
 test_a_thread_counts_where_it_is()
@@ -369,6 +369,19 @@ test_without_tracepoints_it_says_so_and_sweeps()
 	expect_match "$(cat /tmp/said)" "cannot use the kernel's tracepoints"
 	dwell /seen
 	eventually is_in $! cgroup:/seen
+}
+
+test_it_takes_no_real_time_where_that_would_keep_the_cpu_controller_off()
+{
+	start
+	follow
+	expect "$(cut -d ' ' -f 41 "/proc/$DAEMON/stat")" 1 'the policy, which is FIFO'
+	clear_away
+	mkdir -p /boot
+	printf '#\nCONFIG_RT_GROUP_SCHED=y\n' >"/boot/config-$(uname -r)"
+	follow
+	rm /boot/config-*
+	expect "$(cut -d ' ' -f 19,41 "/proc/$DAEMON/stat")" '-20 0' 'its nice value and policy'
 }
 
 test_a_plain_fork_wakes_nobody()

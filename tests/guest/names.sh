@@ -67,4 +67,16 @@ test_parts_are_one_workload_and_a_long_name_does_no_harm()
 	expect "$(aet list workloads --csv | grep -c '10\.0\.0')" 0 "rows with a peer's address"
 }
 
+test_a_limit_that_is_set_after_the_start_is_the_size()
+{
+	start
+	follow
+	put +cpu $C/cgroup.subtree_control
+	write /var/lib/docker/containers/$ID/config.v2.json '{"Name": "/web"}'
+	named /docker-$ID.scope name,cpus web,
+	put '200000 100000' $C/docker-$ID.scope/cpu.max
+	eventually lists name,cpus web,2
+	rm -r /var/lib/docker
+}
+
 run_tests "$@"

@@ -21,6 +21,8 @@
 #include "sweep.h"
 #include "trace.h"
 
+/* News that comes thick is left to gather so long, since a batch costs little more than one. */
+#define GATHER_NS	(4 * NSEC_PER_MSEC)
 /* After news that was too much, we rest this many times as long as it took. */
 #define FLOOD_REST	20
 #define LONGEST_REST_NS	(200 * NSEC_PER_MSEC)
@@ -69,9 +71,13 @@ static void take_news(struct follower *follower)
 {
 	__u64 start = now();
 
+	follower->is_brisk = false;
 	place_arrivals(follower);
-	if (!follower->is_flooded)
+	if (!follower->is_flooded) {
+		if (follower->is_brisk)
+			sleep_ns(GATHER_NS);
 		return;
+	}
 	/* The kernel drops what we have no time for, and a sweep mends that. */
 	follower->is_flooded = false;
 	follower->sweep.due = 0;
@@ -122,6 +128,8 @@ static bool run(struct follower *follower)
 		__u64 due;
 
 		take_wakeup(follower, wakeup);
+		if (now() >= follower->gauges_due && now() < follower->review_due)
+			review_gauges(follower);
 		if (now() >= follower->review_due && !review(follower))
 			return false;
 		due = tend(follower);
@@ -130,7 +138,8 @@ static bool run(struct follower *follower)
 		if (follower->is_ready && !has_told)
 			daemon_tell_ready();
 		has_told = follower->is_ready;
-		wakeup = daemon_wait(&follower->daemon, MIN(due, follower->review_due));
+		due = MIN(due, MIN(follower->review_due, follower->gauges_due));
+		wakeup = daemon_wait(&follower->daemon, due);
 	}
 	return true;
 }
@@ -231,7 +240,7 @@ int command_main(int argc, char **argv)
 	/* It lasts until we exit, as the threads do. */
 	static struct follower follower = {
 		.host.root = "", .reserve = -1, .tally.fd = -1, .latecomers_due = NEVER,
-		.retries_due = NEVER,
+		.retries_due = NEVER, .gauges_due = NEVER,
 	};
 	bool undo = false, patient = false;
 	int option, failures;

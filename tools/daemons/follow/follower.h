@@ -70,7 +70,7 @@ struct followed {
 	struct allowance news, offspring;
 
 	bool is_looking_up, repeats_look_up;
-	unsigned int failed_look_ups;
+	unsigned int failed_look_ups, second_looks;
 	__u64 look_up_due;
 	struct workloads *look_ups;	/* the queue that it is in, or NULL */
 	struct workload renamed;	/* what it is to be called from the next review */
@@ -109,6 +109,7 @@ struct group {
 	struct seats seats;
 	struct claim *claims;		/* of those that have left the pool */
 	size_t nr_claims;
+	__u64 gauge, gauged;		/* of a pool, and when that was read; or 0 */
 
 	/* At the last review */
 	struct aet_count counts[TALLY_PACKAGES];
@@ -187,15 +188,19 @@ struct follower {
 	pid_t last_arriver;
 	__u64 last_cgroup;	/* the id of its cgroup */
 	__u64 latecomers_due;
+	bool is_brisk;		/* one workload has had much news of late */
 	bool is_flooded;	/* news was dropped since the last rest */
 
 	/* review.c */
 	__u64 reviewed, review_due;
+	__u64 gauged, gauges_due;
+	double joules;		/* of one count */
 	__u64 read_cost;	/* of its snapshot, in CPU time */
 	__u64 data_losses;
 	bool has_holds, must_deal;
 
 	struct sweep sweep;
+	__u64 expiry_due;
 	struct tally_writer tally;
 	struct stat counters;	/* of a counter's file, whose readers may read the tally */
 	int tally_error;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "groups.h"
@@ -81,6 +82,16 @@ int groups_read(struct follower *follower, struct aet_snapshot **snapshot)
 	}
 	aet_snapshot_bill_lenders(*snapshot);
 	return 0;
+}
+
+int groups_ask_module(const struct follower *follower, unsigned long request, void *argument)
+{
+	char *path __free(malloc) =
+		xasprintf("%s/info/PERF_PKG_MON/snapshot", aet_info(follower->aet)->mount);
+	int fd = open(path, O_RDONLY | O_CLOEXEC), result = ioctl(fd, request, argument);
+
+	free_fd(&fd);
+	return result;
 }
 
 __u64 group_observe(struct follower *follower, struct group *group,

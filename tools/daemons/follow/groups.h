@@ -37,5 +37,7 @@ void group_forget(struct follower *follower, struct group *group);
 int groups_remove_all(const struct aet *aet);
 /* Remove the records of groups that have long been gone, or @all of them. */
 void groups_expire_records(const struct follower *follower, bool all);
+/* An ioctl of the snapshot's file. -1 if it fails, as on Linux's own driver. */
+int groups_ask_module(const struct follower *follower, unsigned long request, void *argument);
 
 #endif

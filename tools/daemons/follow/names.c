@@ -8,6 +8,11 @@
 /* Each try waits twice as long. After these, about three minutes, it is only repeated. */
 #define FIRST_RETRY_NS	(50 * NSEC_PER_MSEC)
 #define MAX_RETRIES	12
+/* A runtime sets a container's limits after it has put the first task in, so we look again. */
+#define SECOND_LOOK_NS	(2 * NSEC_PER_SEC)
+#define SECOND_LOOKS	2
+/* What is awaited is asked for this often, for as long as its workload is listed. */
+#define AWAITED_NS	(15 * NSEC_PER_SEC)
 /* A workload at work is looked up again this often, and one workload at most that often. */
 #define REPEAT_NS	(60 * NSEC_PER_SEC)
 #define REPEAT_GAP_NS	(500 * NSEC_PER_MSEC)
@@ -43,8 +48,16 @@ static void ask(struct follower *follower, struct followed *workload)
 	workload->users++;
 }
 
+void names_note_use(struct follower *follower, struct followed *workload)
+{
+	if (workload->repeats_look_up && !workload->look_ups && !workload->stage &&
+	    now() >= workload->look_up_due)
+		queue(workload, &follower->repeats);
+}
+
 void names_note_arrival(struct follower *follower, struct followed *workload)
 {
+	names_note_use(follower, workload);
 	if (!workload->identity.has_look_up || !workload->account.entry.id ||
 	    (workload->look_up_due && (workload->account.is_named ||
 				       !workload_is(&workload->identity.workload, "job"))))
@@ -56,13 +69,6 @@ void names_note_arrival(struct follower *follower, struct followed *workload)
 		retry(follower, workload, 0);
 }
 
-void names_note_use(struct follower *follower, struct followed *workload)
-{
-	if (workload->repeats_look_up && !workload->look_ups && !workload->stage &&
-	    now() >= workload->look_up_due)
-		queue(workload, &follower->repeats);
-}
-
 void names_look_up_all(struct follower *follower)
 {
 	struct followed *workload;
@@ -71,15 +77,6 @@ void names_look_up_all(struct follower *follower)
 		if (workload->identity.has_look_up && !workload->stage)
 			retry(follower, workload, 0);
 	}
-}
-
-static bool are_equal(const struct workload *a, const struct workload *b)
-{
-	for (int i = 0; i < NR_ATTRIBUTES; i++) {
-		if (strcmp(workload_get(a, i), workload_get(b, i)))
-			return false;
-	}
-	return true;
 }
 
 static void touch(struct follower *follower, struct followed *workload)
@@ -101,7 +98,7 @@ static void learn(struct follower *follower, struct followed *workload, struct i
 
 	identity_set(&workload->identity.tenant, "%s", found->tenant);
 	seats_update(workload);
-	if (are_equal(known, &found->workload))
+	if (workload_is_equal(known, &found->workload))
 		return;
 	/* What it has used so far stays under its old name. */
 	if (workload->account.is_named && !workload_is_same(known, &found->workload)) {
@@ -119,6 +116,7 @@ static void take_answer(struct follower *follower, struct lookup *lookup)
 {
 	struct followed *workload = lookup->owner;
 	bool is_complete = lookup->result & LOOK_UP_COMPLETE, again = !workload->look_up_due;
+	__u64 wait = NEVER;
 
 	workload->users--;
 	workload->is_looking_up = false;
@@ -132,12 +130,18 @@ static void take_answer(struct follower *follower, struct lookup *lookup)
 	}
 	workload->repeats_look_up = !is_complete || lookup->result & LOOK_UP_REPEAT;
 	workload->look_up_due = now() + REPEAT_NS;
-	if (workload->account.removed)
-		return;
-	if (again)
-		retry(follower, workload, 0);
-	else if (!is_complete && workload->failed_look_ups < MAX_RETRIES)
-		retry(follower, workload, FIRST_RETRY_NS << workload->failed_look_ups++);
+	if (!workload->account.removed && again)
+		wait = 0;
+	else if (!workload->account.removed && !is_complete &&
+		 workload->failed_look_ups < MAX_RETRIES)
+		wait = FIRST_RETRY_NS << workload->failed_look_ups++;
+	else if (!workload->account.removed && lookup->result & LOOK_UP_REPEAT &&
+		 workload->second_looks < SECOND_LOOKS)
+		wait = SECOND_LOOK_NS << 3 * workload->second_looks++;
+	if (lookup->result & LOOK_UP_AWAITED)
+		wait = MIN(wait, AWAITED_NS);
+	if (wait != NEVER)
+		retry(follower, workload, wait);
 }
 
 static void ask_retries(struct follower *follower)

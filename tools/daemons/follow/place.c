@@ -15,6 +15,7 @@
 /* For each workload. What moves faster among its own cgroups is left to the sweep. */
 #define NEWS_AT_ONCE	600
 #define NEWS_A_SECOND	200
+#define BRISK_NEWS	32
 /* How long seats are moved before we look for news again. */
 #define MOVES_NS	(2 * NSEC_PER_MSEC)
 
@@ -122,11 +123,12 @@ static void expect_latecomers(struct follower *follower, struct cgroup *cgroup)
 }
 
 /* Whether the workload that could cause any amount of this news has caused too much. */
-static bool is_flood(const struct follower *follower, const struct cgroup *cgroup)
+static bool is_flood(struct follower *follower, const struct cgroup *cgroup)
 {
 	const char *maker = cgroup->workload->identity.maker;
 
 	cgroup = (maker ? cgroup_find(follower, maker) : NULL) ?: cgroup;
+	follower->is_brisk |= cgroup->workload->news.spent > BRISK_NEWS;
 	return !allowance_take(&cgroup->workload->news, NEWS_AT_ONCE, NEWS_A_SECOND);
 }
 

@@ -5,6 +5,9 @@
 #include "pools.h"
 #include "roster.h"
 
+/* CPU times that are read so soon after a snapshot go with its counts. */
+#define PROMPT_NS (20 * NSEC_PER_MSEC)
+
 void pool_join(struct follower *follower, struct seat *seat)
 {
 	cgroups_read_time(follower, seat->workload);
@@ -113,16 +116,40 @@ static void credit_claims(struct follower *follower, struct group *pool, const _
 	}
 }
 
+/*
+ * If we were held up after the snapshot, the claims have CPU time whose energy is still to come.
+ * So each keeps its part of the time that the @energy does not account for.
+ */
+static void keep_early_claims(const struct follower *follower, struct group *pool, __u64 energy)
+{
+	__u64 lag = now() - pool->read, sum = 0, usual;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < pool->nr_claims; i++)
+		sum += pool->claims[i].time.ns;
+	usual = lag > PROMPT_NS && !TAILQ_EMPTY(&pool->seats) ? usual_time(follower, energy) : sum;
+	for (size_t i = 0; usual < sum && i < pool->nr_claims; i++) {
+		struct claim claim = pool->claims[i];
+
+		claim.time = (struct cpu_time){ MIN(claim.time.ns * (1 - 1.0 * usual / sum), lag) };
+		if (!claim.time.ns)
+			continue;
+		pool->claims[i] = pool->claims[kept];
+		pool->claims[kept++] = claim;
+	}
+	drop_claims(pool, kept);
+}
+
 void pool_deal(struct follower *follower, struct group *pool, bool last)
 {
 	struct policy *policy = &pool->control->policy;
+	__u64 energy = energy_of(follower, pool), sum;
 	size_t at = pool->nr_claims;
-	__u64 sum;
 	struct seat *seat;
 
 	__u64 *weights __free(malloc) = NULL;
 
-	if (!pool_has_energy(follower, pool)) {
+	if (!energy) {
 		if (last)
 			drop_claims(pool, 0);
 		pool->dealt = pool->read;
@@ -141,7 +168,7 @@ void pool_deal(struct follower *follower, struct group *pool, bool last)
 			policy_share(policy, &seat->member, (double)weights[at] / sum);
 		at++;
 	}
-	drop_claims(pool, 0);
+	keep_early_claims(follower, pool, energy);
 	policy_dealt(policy, &pool->place, pool->read - MIN(pool->read, pool->dealt));
 	pool->dealt = pool->read;
 }

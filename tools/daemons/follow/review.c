@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "gauges.h"
 #include "groups.h"
 #include "lib/policy/balance.h"
 #include "lib/workload/locks.h"
@@ -9,9 +10,13 @@
 #include "roster.h"
 #include "seats.h"
 
-/* While every workload has a group of its own; while there are pools; and while much wakes. */
+/* Between reviews when nothing happens: while no count can be lost, and otherwise. */
+#define QUIET_NS	(30 * NSEC_PER_SEC)
 #define IDLE_NS		(10 * NSEC_PER_SEC)
+/* How often pools are looked at, and how often while much wakes in them. */
 #define WATCH_NS	(800 * NSEC_PER_MSEC)
+#define CLOSE_WATCH_NS	(25 * NSEC_PER_MSEC)
+/* Between the reviews that are needed to hand a group on. */
 #define HURRY_NS	(50 * NSEC_PER_MSEC)
 /* On Linux's own driver a snapshot is dear, so we hurry only within this part of a core. */
 #define HURRY_PART	20
@@ -21,8 +26,8 @@
 /* One that still counts after this long has a task that we have missed. */
 #define STRAY_NS	NSEC_PER_SEC
 /* A pool that does not stir is dealt so seldom that its cost does not grow with the machine. */
-#define DEAL_NS_A_MEMBER (20 * NSEC_PER_MSEC)
-#define LONGEST_DEAL_NS	(59 * NSEC_PER_SEC)
+#define DEAL_NS_A_MEMBER (50 * NSEC_PER_MSEC)
+#define LONGEST_DEAL_NS	(40 * NSEC_PER_SEC)
 /* A reader's snapshot may still list a group that ours does not. */
 #define UNLISTED_NS	(30 * NSEC_PER_SEC)
 /* These stay with a group for its life, and would hide the next such fault. */
@@ -97,9 +102,12 @@ static void observe(struct follower *follower, struct group *group,
 	}
 	if (rise) {
 		follower->counted += rise;
-		policy_warm(&group->control->policy, &group->place,
-			    aet_event_value(&snapshot->events[event], rise), ns);
+		follower->joules = aet_event_value(&snapshot->events[event], 1);
 	}
+	if (group->place.state != PLACE_POOL)
+		group->gauged = 0;
+	if (rise && !group->gauged)
+		policy_warm(&group->control->policy, &group->place, rise * follower->joules, ns);
 	if (!listed || !listed->exists) {
 		close_group(follower, group);
 	} else if (group->holder && rise) {
@@ -145,11 +153,15 @@ static void release(struct follower *follower, struct group *group)
 		policy_release(&group->control->policy, &group->place);
 }
 
+static __u64 deal_period(const struct policy *policy)
+{
+	return MIN(LONGEST_DEAL_NS, MAX(WATCH_NS, DEAL_NS_A_MEMBER * policy->nr_members));
+}
+
 static void deal(struct follower *follower, struct group *pool)
 {
-	const struct policy *policy = &pool->control->policy;
-	__u64 period = MIN(LONGEST_DEAL_NS, DEAL_NS_A_MEMBER * policy->nr_members);
-	bool is_overdue = follower->must_deal || pool->read >= pool->dealt + MAX(period, WATCH_NS);
+	struct policy *policy = &pool->control->policy;
+	bool is_overdue = follower->must_deal || pool->read >= pool->dealt + deal_period(policy);
 	struct seat *seat;
 
 	if (pool->place.state == PLACE_FREE || pool->place.state == PLACE_OWN ||
@@ -162,6 +174,9 @@ static void deal(struct follower *follower, struct group *pool)
 		if (seat->workload->is_changed)
 			names_note_use(follower, seat->workload);
 	}
+	/* One who has woken does not wait until the other pools have been dealt. */
+	if (!follower->tally.head.stopped && policy_promote(policy))
+		place_moves(follower);
 }
 
 static void tend(struct follower *follower, struct group *group)
@@ -315,6 +330,7 @@ bool review(struct follower *follower)
 		next = TAILQ_NEXT(group, in_all);
 		observe(follower, group, snapshot);
 	}
+	gauges_read(follower);
 	check_losses(follower, snapshot);
 	check_holds(follower);
 	TAILQ_FOREACH(group, &follower->groups, in_all) {
@@ -335,33 +351,64 @@ bool review(struct follower *follower)
 	return true;
 }
 
-static __u64 interval_for(const struct follower *follower, const struct policy *policy)
+void review_gauges(struct follower *follower)
 {
-	const struct place *last = TAILQ_LAST(&policy->places[PLACE_DRAINING], places);
-	bool is_short = policy->counts[PLACE_FREE] + policy->room < policy_stock(policy) ||
-			!TAILQ_EMPTY(&policy->claims) || !TAILQ_EMPTY(&policy->unplaced);
+	struct control *control;
 	struct place *pool;
 
-	if (policy_is_hurried(policy) ||
-	    (last && is_short && follower->reviewed < group_at(last)->left + STRAY_NS))
-		return HURRY_NS;
-	TAILQ_FOREACH(pool, &policy->places[PLACE_POOL], in_state) {
-		if (group_at(pool)->nr_claims || policy_is_stirring(policy, pool))
-			return HURRY_NS;
+	gauges_read(follower);
+	if (holds_have(follower->holds_fd, 1, LLONG_MAX - 1))
+		follower->review_due = 0;
+	TAILQ_FOREACH(control, &follower->controls, in_all) {
+		TAILQ_FOREACH(pool, &control->policy.places[PLACE_POOL], in_state) {
+			if (policy_is_stirring(&control->policy, pool))
+				follower->review_due = 0;
+		}
 	}
-	return last || policy->nr_members > policy->counts[PLACE_OWN] ? WATCH_NS : IDLE_NS;
 }
 
-__u64 review_schedule(struct follower *follower)
+/* How often it needs a review, whatever its gauges say. They are read every @watch. */
+static __u64 interval_for(const struct follower *follower, const struct policy *policy, __u64 watch)
 {
-	__u64 interval = IDLE_NS;
+	const struct place *last = TAILQ_LAST(&policy->places[PLACE_DRAINING], places);
+	bool has_needs = !TAILQ_EMPTY(&policy->claims) || !TAILQ_EMPTY(&policy->unplaced);
+	bool is_short = policy->counts[PLACE_FREE] + policy->room < policy_stock(policy);
+	__u64 interval = follower->has_totals ? QUIET_NS : IDLE_NS;
+	struct place *pool;
+
+	if (policy->counts[PLACE_POOL])
+		interval = MIN(interval, MAX(WATCH_NS, deal_period(policy) / 2));
+	if (last && (is_short || has_needs) && follower->reviewed < group_at(last)->left + STRAY_NS)
+		return HURRY_NS;
+	if (last || has_needs ||
+	    (policy->counts[PLACE_POOL] && (is_short || follower->has_holds || follower->refusal)))
+		interval = WATCH_NS;
+	TAILQ_FOREACH(pool, &policy->places[PLACE_POOL], in_state) {
+		if (policy_is_stirring(policy, pool))
+			return HURRY_NS;
+		if (group_at(pool)->nr_claims || !group_at(pool)->gauged)
+			interval = MAX(watch, HURRY_NS);
+	}
+	return interval;
+}
+
+void review_schedule(struct follower *follower)
+{
+	__u64 interval = follower->is_mounted ? QUIET_NS : IDLE_NS;
 	struct control *control;
 
+	follower->gauges_due = NEVER;
 	TAILQ_FOREACH(control, &follower->controls, in_all) {
-		if (follower->is_mounted)
-			interval = MIN(interval, interval_for(follower, &control->policy));
+		__u64 watch = policy_is_hurried(&control->policy) ? CLOSE_WATCH_NS : WATCH_NS;
+		__u64 needed;
+
+		if (!follower->is_mounted)
+			break;
+		needed = interval_for(follower, &control->policy, watch);
+		interval = MIN(interval, needed);
+		if (control->policy.counts[PLACE_POOL])
+			follower->gauges_due = MIN(follower->gauges_due, follower->gauged + watch);
 	}
 	interval = MAX(interval, MIN(WATCH_NS, HURRY_PART * follower->read_cost));
 	follower->review_due = MIN(follower->review_due, follower->reviewed + interval);
-	return follower->review_due;
 }

@@ -7,8 +7,10 @@
 
 /* False if the counters are now of another mount, so that all that we know of them is void. */
 bool review(struct follower *follower);
-/* When the next is due. It is also kept in the follower. */
-__u64 review_schedule(struct follower *follower);
+/* Look only at the pools' gauges, and make a review due if they show a need for one. */
+void review_gauges(struct follower *follower);
+/* Set when each of those two is due. */
+void review_schedule(struct follower *follower);
 /* Take note of who may read the counters, and of how many RMIDs there are. */
 void review_mount(struct follower *follower);
 

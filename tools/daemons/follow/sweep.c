@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "cgroups.h"
 #include "groups.h"
 #include "kernel/uapi/aet_threads.h"
@@ -13,6 +9,8 @@
 #define THREADS_AT_ONCE	512
 /* How long a piece of it takes, before we look for news again. */
 #define PIECE_NS	(2 * NSEC_PER_MSEC)
+/* How often the records of groups that have gone are looked for. */
+#define EXPIRY_NS	(240 * NSEC_PER_SEC)
 
 /* A sweep waits this long after the last, and at least this many times what that took. */
 struct pace {
@@ -30,18 +28,11 @@ static const struct pace hurried = { NSEC_PER_SEC, 50 };
 /* Returns how many there are, or -1 if there is no module to ask. */
 static int list_threads(const struct follower *follower, struct aet_thread *threads)
 {
-	char *path __free(malloc) =
-		xasprintf("%s/info/PERF_PKG_MON/snapshot", aet_info(follower->aet)->mount);
 	struct aet_thread_query query = {
 		(unsigned long)threads, THREADS_AT_ONCE, follower->sweep.after
 	};
-	int fd = open(path, O_RDONLY | O_CLOEXEC), count;
 
-	if (fd < 0)
-		return -1;
-	count = ioctl(fd, AET_IOC_THREADS, &query);
-	close(fd);
-	return count;
+	return groups_ask_module(follower, AET_IOC_THREADS, &query);
 }
 
 static bool is_in_place(const struct follower *follower, const struct cgroup *cgroup, __u32 rmid)
@@ -132,7 +123,10 @@ static void finish(struct follower *follower)
 	sweep->is_running = false;
 	free_tids(&sweep->processes);
 	check_cgroups(follower);
-	groups_expire_records(follower, false);
+	if (now() >= follower->expiry_due) {
+		groups_expire_records(follower, false);
+		follower->expiry_due = now() + EXPIRY_NS;
+	}
 	if (follower->trace_fd < 0)
 		pace = &hurried;
 	sweep->due = MIN(sweep->due, now() + MAX(pace->ns, pace->factor * sweep->cost));

@@ -279,6 +279,17 @@ static void share_plenty(struct policy *policy)
 	}
 }
 
+bool policy_promote(struct policy *policy)
+{
+	struct claim *claims __free(malloc) = NULL;
+	size_t count;
+
+	if (policy->counts[PLACE_FREE] <= policy_stock(policy) / 4)
+		return false;
+	count = list_claims(policy, &claims);
+	return meet_claims(policy, claims, count) < count;
+}
+
 void policy_balance(struct policy *policy)
 {
 	struct claim *claims __free(malloc) = NULL;

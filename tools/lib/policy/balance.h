@@ -6,5 +6,7 @@
 
 /* Move places to those who need them most. Call it when the places have been warmed and dealt. */
 void policy_balance(struct policy *policy);
+/* Only give free places to those who have woken, unless there are few. False if none gets one. */
+bool policy_promote(struct policy *policy);
 
 #endif

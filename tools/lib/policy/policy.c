@@ -14,6 +14,10 @@
 #define SHARP_DEAL_NS	(2 * NSEC_PER_SEC)
 /* We hurry while those that wake have used this part of the recent energy in pools. */
 #define LATE_PART	0.005
+/* And these joules more, since the watch must not use more than it is for. */
+#define LATE_JOULES	0.5
+/* Without the hurry they would have used so many times as much there, and it must not lapse. */
+#define HURRY_GAIN	8
 #define LATE_FADE_NS	(10 * NSEC_PER_SEC)
 
 void policy_init(struct policy *policy)
@@ -176,8 +180,8 @@ void policy_move(struct policy *policy, struct member *member, struct place *pla
 {
 	if (member->place && member->place->state == PLACE_POOL && member->is_claiming &&
 	    place && place->state == PLACE_OWN)
-		add_heat(&policy->late, heat_at(member->heat, policy->now), policy->now,
-			 LATE_FADE_NS);
+		add_heat(&policy->late, heat_at(member->heat, policy->now) *
+			 (policy_is_hurried(policy) ? HURRY_GAIN : 1), policy->now, LATE_FADE_NS);
 	leave(policy, member);
 	enter(policy, member, place);
 }
@@ -345,8 +349,14 @@ void policy_share(struct policy *policy, struct member *member, double part)
 
 void policy_dealt(struct policy *policy, struct place *pool, __u64 ns)
 {
-	double alarm = ALARM_FACTOR * heat_at(pool->heat, policy->now);
+	struct member *member;
+	double heat = 0, alarm;
 
+	/* What those who have left used in their last moments would hide the next who wakes. */
+	TAILQ_FOREACH(member, &pool->members, in_place)
+		heat += heat_at(member->heat, policy->now);
+	pool->heat = (struct heat){ fmin(heat, heat_at(pool->heat, policy->now)), policy->now };
+	alarm = ALARM_FACTOR * pool->heat.joules;
 	/* Otherwise it goes on stirring, and is dealt once more. */
 	if (ns <= SHARP_DEAL_NS || !policy_is_stirring(policy, pool))
 		pool->alarm = (struct heat){ alarm, policy->now };
@@ -355,7 +365,7 @@ void policy_dealt(struct policy *policy, struct place *pool, __u64 ns)
 bool policy_is_hurried(const struct policy *policy)
 {
 	return heat_faded(policy->late, policy->now, LATE_FADE_NS) >
-	       LATE_PART * heat_faded(policy->all, policy->now, LATE_FADE_NS) + BUSY_HEAT;
+	       LATE_PART * heat_faded(policy->all, policy->now, LATE_FADE_NS) + LATE_JOULES;
 }
 
 struct member *policy_next_move(struct policy *policy)
