@@ -19,6 +19,8 @@ static const char help[] =
 	"  --listen WHERE   serve /metrics (default " DEFAULT_HOST ":" DEFAULT_PORT ")\n"
 	"  --cache MS       serve one reading for this long (default 1000), so that\n"
 	"                   clients cannot watch energy finely\n"
+	"  --token-file FILE\n"
+	"                   serve only clients that present the bearer token in FILE\n"
 	"  -e, --event EVENT,...\n"
 	"                   only these events\n"
 	"  --group PATTERN  only workloads that match, and groups whose last name does, or\n"
@@ -85,6 +87,7 @@ int command_main(int argc, char **argv)
 		{ "textfile", required_argument, NULL, 't' },
 		{ "listen", optional_argument, NULL, 'l' },
 		{ "cache", required_argument, NULL, 'c' },
+		{ "token-file", required_argument, NULL, 'T' },
 		{ "event", required_argument, NULL, 'e' },
 		{ "group", required_argument, NULL, 'g' },
 		{ "workload-events", required_argument, NULL, 'w' },
@@ -92,7 +95,7 @@ int command_main(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	const char *textfile = NULL, *address = NULL, *cache = NULL;
+	const char *textfile = NULL, *address = NULL, *cache = NULL, *token_file = NULL;
 	static char buffer[64 << 10];
 	int option;
 
@@ -109,6 +112,8 @@ int command_main(int argc, char **argv)
 			filter_add_events(&filter.workload_events, "--workload-events", optarg);
 		else if (option == 'H')
 			filter.history = optarg;
+		else if (option == 'T')
+			token_file = optarg;
 		else if (option == 'g')
 			words_add(&filter.patterns, optarg);
 		else
@@ -118,8 +123,8 @@ int command_main(int argc, char **argv)
 		die("'%s' is not an option; see 'aet export --help'", argv[optind]);
 	if (textfile && address)
 		die("--textfile and --listen exclude each other; use one");
-	if (cache && !address)
-		die("--cache is only for --listen; add that");
+	if ((cache || token_file) && !address)
+		die("%s is only for --listen; add that", cache ? "--cache" : "--token-file");
 	if (words_have(&filter.workload_events, AET_ENERGY_EVENT))
 		die("workloads' %s is given anyway; leave it out of --workload-events",
 		    AET_ENERGY_EVENT);
@@ -127,7 +132,7 @@ int command_main(int argc, char **argv)
 	if (address) {
 		server_run(address, NSEC_PER_MSEC *
 			   (cache ? option_number("--cache", cache, 0, MAX_CACHE_MS) :
-				    DEFAULT_CACHE_MS), &filter);
+				    DEFAULT_CACHE_MS), token_file, &filter);
 		return 0;
 	}
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));

@@ -90,3 +90,18 @@ void metric_write_count(FILE *out, const struct metric *metric, const char *labe
 	fputs_unlocked(labels, out);
 	fputs_unlocked(start, out);
 }
+
+void metric_write_millionths(FILE *out, const char *name, const char *labels, __u64 millionths)
+{
+	char text[MAX_NUMBER + 1], *start = text + MAX_NUMBER;
+
+	*start = '\0';
+	*--start = '\n';
+	start = prepend_number(start, millionths % 1000000, 6);
+	*--start = '.';
+	start = prepend_number(start, millionths / 1000000, 1);
+	*--start = ' ';
+	fputs_unlocked(name, out);
+	fputs_unlocked(labels, out);
+	fputs_unlocked(start, out);
+}

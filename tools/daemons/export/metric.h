@@ -18,5 +18,6 @@ struct metric *metrics_of_events(const struct aet_snapshot *snapshot, const char
 void metric_declare(FILE *out, const struct metric *metric);
 /* @labels has its braces. */
 void metric_write_count(FILE *out, const struct metric *metric, const char *labels, __u64 count);
+void metric_write_millionths(FILE *out, const char *name, const char *labels, __u64 millionths);
 
 #endif

@@ -15,12 +15,15 @@
 #define MAX_CONNECTIONS		32U
 #define MAX_REQUEST_BYTES	((size_t)16 << 10)
 #define IDLE_SECONDS		10U
+#define BEARER			"Bearer "
+#define SPACES			" \t\r\n"
 
 /* The last scrape, good or bad, which any number of connections may be sending. */
 struct server {
 	struct MHD_Response *page;
 	unsigned int status;
 	__u64 scraped, cache_ns;
+	const char *token_file;
 	const struct filter *filter;
 };
 
@@ -63,14 +66,42 @@ static void scrape(struct server *server)
 
 static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned int status)
 {
-	static const char text[] = "Use GET /metrics\n";
+	const char *text = status == MHD_HTTP_UNAUTHORIZED ? "Present the bearer token\n" :
+							     "Use GET /metrics\n";
 	struct MHD_Response *response = make_response(text, strlen(text), MHD_RESPMEM_PERSISTENT);
 	enum MHD_Result result;
 
 	MHD_add_response_header(response, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
+	if (status == MHD_HTTP_UNAUTHORIZED)
+		MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE, "Bearer");
 	result = MHD_queue_response(connection, status, response);
 	MHD_destroy_response(response);
 	return result;
+}
+
+/* It is read each time, so that it can be replaced. NULL unless the file has one word. */
+static char *read_token(const char *path)
+{
+	char *text __free(malloc) = read_file("%s", path);
+	char *rest, *token = text ? strtok_r(text, SPACES, &rest) : NULL;
+
+	return token && !strtok_r(NULL, SPACES, &rest) ? xstrdup(token) : NULL;
+}
+
+static bool has_token(struct MHD_Connection *connection, const char *path)
+{
+	const char *given = MHD_lookup_connection_value(connection, MHD_HEADER_KIND,
+							MHD_HTTP_HEADER_AUTHORIZATION);
+	char *token __free(malloc) = read_token(path);
+	unsigned char difference = 0;
+
+	if (!token || !given || strncasecmp(given, BEARER, strlen(BEARER)) ||
+	    strlen(given) != strlen(BEARER) + strlen(token))
+		return false;
+	/* To its end, so that the time does not tell how much was right. */
+	for (size_t i = 0; token[i]; i++)
+		difference |= token[i] ^ given[strlen(BEARER) + i];
+	return !difference;
 }
 
 /* Answering as soon as the headers are in means that no request's body is ever read. */
@@ -85,6 +116,8 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
 		return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED);
 	if (strcmp(url, "/metrics"))
 		return refuse(connection, MHD_HTTP_NOT_FOUND);
+	if (server->token_file && !has_token(connection, server->token_file))
+		return refuse(connection, MHD_HTTP_UNAUTHORIZED);
 	if (!server->page || now() - server->scraped >= server->cache_ns)
 		scrape(server);
 	return MHD_queue_response(connection, server->status, server->page);
@@ -140,13 +173,26 @@ static __u64 next_due(struct MHD_Daemon *http)
 	return MHD_get_timeout(http, &ms) ? now() + ms * NSEC_PER_MSEC : NEVER;
 }
 
-void server_run(const char *address, __u64 cache_ns, const struct filter *filter)
+static void check_token(const char *path)
 {
-	struct server server = { .cache_ns = cache_ns, .filter = filter };
+	char *token __free(malloc) = read_token(path);
+
+	if (access(path, R_OK))
+		die("cannot read %s: %m; let this user read it", path);
+	if (!token)
+		die("%s does not have one token; put one long random word in it", path);
+}
+
+void server_run(const char *address, __u64 cache_ns, const char *token_file,
+		const struct filter *filter)
+{
+	struct server server = { .cache_ns = cache_ns, .token_file = token_file, .filter = filter };
 	struct daemon daemon = daemon_start();
 	struct MHD_Daemon *http;
 	struct wakeup wakeup;
 
+	if (token_file)
+		check_token(token_file);
 	/* Left to itself, malloc raises this and then keeps megabytes of outgrown pages. */
 	mallopt(M_MMAP_THRESHOLD, 64 << 10);
 	signal(SIGPIPE, SIG_IGN);

@@ -7,7 +7,11 @@
 #define DEFAULT_HOST	"127.0.0.1"
 #define DEFAULT_PORT	"9788"
 
-/* Serve on "[HOST:]PORT" until SIGINT or SIGTERM, reusing a page for @cache_ns. */
-void server_run(const char *address, __u64 cache_ns, const struct filter *filter);
+/*
+ * Serve on "[HOST:]PORT" until SIGINT or SIGTERM, reusing a page for @cache_ns. Unless
+ * @token_file is NULL, only clients that present what is in it are served.
+ */
+void server_run(const char *address, __u64 cache_ns, const char *token_file,
+		const struct filter *filter);
 
 #endif

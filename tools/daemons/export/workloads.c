@@ -3,6 +3,7 @@
 #include "lib/base/prometheus.h"
 #include "lib/history/recorder.h"
 #include "lib/history/series.h"
+#include "metric.h"
 #include "workloads.h"
 
 #define PREFIX "aet_workload_"
@@ -33,14 +34,19 @@ struct samples {
 
 static void add_sample(void *context, const struct series *series)
 {
-	struct workload workload __free(workload) = workload_named(series->kind, series->name);
+	const struct workload workload = {
+		.values = { [ATTR_KIND] = (char *)series->kind, [ATTR_NAME] = (char *)series->name }
+	};
 	struct samples *samples = context;
+	char *labels;
 
 	if (!filter_has_workload(samples->filter, &workload))
 		return;
+	labels = xcalloc(strlen(series->labels) + sizeof("{}"), 1);
+	strcpy(stpcpy(stpcpy(labels, "{"), series->labels), "}");
 	*(struct sample *)append(&samples->all, &samples->count, sizeof(struct sample)) =
 		(struct sample){
-			.labels = xstrdup(series->labels),
+			.labels = labels,
 			.microjoules[CORE] = series->energy.core,
 			.microjoules[ESTIMATED] = series->energy.core_estimated,
 			.microjoules[PACKAGE] = series->energy.package,
@@ -61,11 +67,10 @@ static void write_figure(FILE *out, const struct samples *samples, enum figure f
 	prometheus_declare(out, figures[figure].name, "counter", figures[figure].help);
 	for (size_t i = 0; i < samples->count; i++) {
 		const struct sample *sample = &samples->all[i];
-		__u64 value = sample->microjoules[figure];
 
 		if (figure != ESTIMATED || sample->has_estimate)
-			fprintf(out, "%s{%s} %llu.%06llu\n", figures[figure].name, sample->labels,
-				value / MICRO, value % MICRO);
+			metric_write_millionths(out, figures[figure].name, sample->labels,
+						sample->microjoules[figure]);
 	}
 }
 
@@ -73,7 +78,7 @@ static void write_total(FILE *out, const char *name, const char *type, const cha
 			__u64 millionths)
 {
 	prometheus_declare(out, name, type, help);
-	fprintf(out, "%s %llu.%06llu\n", name, millionths / MICRO, millionths % MICRO);
+	metric_write_millionths(out, name, "", millionths);
 }
 
 void workloads_write(FILE *out, const struct filter *filter)
