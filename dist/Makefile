@@ -11,7 +11,7 @@ root := $(DESTDIR)$(PREFIX)
 config := $(DESTDIR)/etc/intel-aet.conf
 
 AET_UNITS := aet-export.service aet-follow.service aet-record.service aet-push.service \
-	aet-push.timer
+	aet-push.timer aet-guests.service
 MODULE_UNITS := intel-aet.service intel-aet-layouts.path intel-aet-layouts.service
 
 # install_units UNITS

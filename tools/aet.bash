@@ -37,9 +37,11 @@ _aet_value()
 		_aet_offer '' < <(find /sys/fs/cgroup -mindepth 1 -type d -printf '%P\n' 2>/dev/null)
 		;;
 	-s | --sort) _aet_offer '' < <(printf '%s\n' power energy name) ;;
-	-b | --by) _aet_offer '' < <(printf '%s\n' workload kind user namespace job day hour) ;;
+	-b | --by) _aet_offer '' < <(printf '%s\n' workload job kind user namespace controller pod \
+		host owner month day hour) ;;
 	-p | --pid) _aet_offer '' < <(find /proc -maxdepth 1 -name '[0-9]*' -printf '%f\n') ;;
-	-o | --output | --input | --textfile | --history) _filedir ;;
+	-o | --output | --input | --textfile | --history | --token-file | --owners | --price | --carbon | \
+		--statements) _filedir ;;
 	esac
 }
 

@@ -22,6 +22,7 @@ static const struct command {
 	{ "run", "run a command in a group that lasts" },
 	{ "remove", "remove groups that have served" },
 	{ "export", "give the counts to Prometheus" },
+	{ "guests", "give virtual machines their own energy" },
 	{ "list", "show the groups and the events" },
 	{ "doctor", "check the set-up, and say how to mend it" },
 };

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether the machine has AET, and a driver for it. */
+#include <cpuid.h>
 #include <glob.h>
 #include <unistd.h>
 
@@ -8,6 +9,8 @@
 #include "regions.h"
 #include "verdict.h"
 
+#define CPUID_HYPERVISOR BIT(31)
+#define POWERCAP_DIR	"/sys/class/powercap"
 #define DKMS_KEY	"/var/lib/dkms/mok.pub"
 #define UBUNTU_KEY	"/var/lib/shim-signed/mok/MOK.der"
 #define ENROL(key)	"'mokutil --import " key "', reboot, and choose Enroll MOK"
@@ -19,6 +22,33 @@ bool is_telemetry_function(const char *dir)
 
 	return vendor && device && !strcmp(vendor, "0x8086") &&
 	       (!strcmp(device, "0x09a7") || !strcmp(device, "0x09a1"));
+}
+
+static bool is_virtual(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && ecx & CPUID_HYPERVISOR;
+}
+
+/* Only its host can measure a VM, and tells it through the folder of "aet guests". */
+static void check_guest(void)
+{
+	static const char *const places[] = { POWERCAP_DIR, "/var/scaphandre" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
+		char *range __free(malloc) =
+			read_file("%s/intel-rapl:0/max_energy_range_uj", places[i]);
+
+		if (range && !strcmp(range, GUEST_RANGE)) {
+			verdict(GOOD, "guest", "the host shares this VM's core energy in %s, %s",
+				places[i], "for programs that read RAPL");
+			return;
+		}
+	}
+	verdict(WARN, "guest", "this is a VM; %s, and then run 'mount -t 9p -o ro,trans=virtio %s",
+		"ask its host's operator to share its energy with 'aet guests'",
+		"energy " POWERCAP_DIR "', or the same with '-t virtiofs -o ro'");
 }
 
 bool check_hardware(void)
@@ -36,7 +66,9 @@ bool check_hardware(void)
 	else
 		verdict(FAIL, "hardware", "no PCI function 8086:09a7 or 8086:09a1; %s",
 			"AET needs a Xeon from Clearwater Forest on, and no virtual machine");
-	if (!resctrl)
+	if (!count && is_virtual())
+		check_guest();
+	else if (!resctrl)
 		verdict(FAIL, "resctrl", "this CPU or kernel has none; %s",
 			"it needs CONFIG_X86_CPU_RESCTRL, and RDT enabled in the BIOS");
 	return count;
