@@ -22,6 +22,10 @@ deb:
 rpm:
 	@dir=$$(scripts/build-rpm) && cp -v "$$dir"/*.rpm .
 
+# See Documentation/kubernetes.md.
+image:
+	@archive=$$(scripts/build-image) && cp -v "$$archive" .
+
 # On a server. PARAMS holds module parameters, such as force=perf.
 load:
 	@scripts/aet-load load intel-aet.ko $(PARAMS)
@@ -58,9 +62,10 @@ fuzz:
 	@tests/host/fuzz 10000000 $(SEED)
 
 bench:
+	@bash -c '. scripts/lib.sh && need $$(grep -rh "^# needs:" tests/bench | cut -d : -f 2)'
 	@failed=; for bench in $$(find tests/bench -maxdepth 1 -type f -executable | sort); do \
 		printf '\n== %s\n\n' $$bench; $$bench || failed="$$failed $$bench"; done; \
 	[ -z "$$failed" ] || { printf '\nFailed, or missed a target:%s\n' "$$failed"; exit 1; }
 
-.PHONY: modules clean install uninstall deb rpm load unload demo shell test test-all test-kernel \
-	soak model fuzz bench
+.PHONY: modules clean install uninstall deb rpm image load unload demo shell test test-all \
+	test-kernel soak model fuzz bench

@@ -108,6 +108,11 @@ test_a_workloads_increase_is_the_devices_count()
 
 test_dashboards()
 {
+	local uid=0123456789abcdef0123456789abcdef
+
+	mkdir -p /var/log/pods/shop_cart_$uid /sys/fs/cgroup/kubepods/pod$uid
+	enter write /sys/fs/cgroup/kubepods/pod$uid spin 1
+	await 'increase(aet_workload_core_energy_joules_total{namespace="shop"}[1h])'
 	await 'workload:aet_workload_core_energy_joules:rate5m{workload="load.service"} > 0'
 	jq -r '.panels[].targets[]?.expr' $SHARE/*dashboard.json |
 		sed 's/$__range_s/3600/g; s/$__range/1h/g; s/$__rate_interval/1m/g; s/$instance/.*/g' \

@@ -15,6 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "burn.h"
 #include "files.h"
 
 static const char usage[] =
@@ -31,20 +32,6 @@ static struct worker {
 	sem_t wake;
 	atomic_long burst, period;	/* 0 while it sleeps */
 } *workers;
-
-static long thread_us(void)
-{
-	struct timespec t;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
-	return t.tv_sec * 1000000 + t.tv_nsec / 1000;
-}
-
-static void burn(long us)
-{
-	for (long end = thread_us() + us; thread_us() < end;)
-		;
-}
 
 static pid_t fork_into(const char *cgroup)
 {
@@ -77,7 +64,7 @@ static void work(struct worker *worker, int cpu, int threads, sem_t *started)
 	if (sched_setaffinity(0, sizeof(cpus), &cpus))
 		err(1, "CPU %d", cpu);
 	pthread_attr_init(&small);
-	pthread_attr_setstacksize(&small, PTHREAD_STACK_MIN);
+	pthread_attr_setstacksize(&small, 64 << 10);
 	while (--threads > 0) {
 		if (pthread_create(&thread, &small, rest, NULL))
 			errx(1, "cannot make a thread");
@@ -86,13 +73,16 @@ static void work(struct worker *worker, int cpu, int threads, sem_t *started)
 	for (;;) {
 		struct timespec end;
 
-		while (!worker->burst)
+		while (!worker->burst) {
 			sem_wait(&worker->wake);
+			/* Or a turn would begin with all of them at work, whatever their load. */
+			usleep(worker->period / 10 * (getpid() % 10));
+		}
 		clock_gettime(CLOCK_MONOTONIC, &end);
 		end.tv_nsec += worker->period * 1000;
 		end.tv_sec += end.tv_nsec / 1000000000;
 		end.tv_nsec %= 1000000000;
-		burn(worker->burst);
+		burn(worker->burst / 1e6);
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &end, NULL);
 	}
 }
@@ -156,7 +146,7 @@ static void pass(const char *dir, int a_second)
 		snprintf(cgroup, sizeof(cgroup), "%s/short-%d.scope", dir, number);
 		mkdir(cgroup, 0755);
 		if (!fork_into(cgroup)) {
-			burn(1000);
+			burn(0.001);
 			_exit(0);
 		}
 		wait(NULL);

@@ -3,35 +3,30 @@
 #include <err.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "burn.h"
+
 static const char usage[] =
-	"usage: work [-t THREADS] [-c CHILDREN] [-f FORKS] [-g FIFO] [-v] MILLISECONDS\n"
+	"usage: work [-t THREADS] [-c CHILDREN] [-f FORKS] [-g FIFO] [-p CPU] [-v] MILLISECONDS\n"
 	"Each thread of each process uses that much CPU time.\n"
 	"  -t  threads in each process\n"
 	"  -c  children that run beside the first process, and do as it does\n"
 	"  -f  afterwards, this many short-lived children, four at a time\n"
 	"  -g  each thread first waits until FIFO has a writer\n"
+	"  -p  only that work is done on CPU; it ends on CPU 0\n"
 	"  -v  print the seconds of CPU time used since then";
 
 #define MAX_THREADS	64
 #define AT_A_TIME	4
 
 static double milliseconds;
-static const char *gate;
-
-static double thread_ms(void)
-{
-	struct timespec t;
-
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t);
-	return t.tv_sec * 1e3 + t.tv_nsec / 1e6;
-}
+static const char *gate, *pinned;
 
 static double seconds_used(int who)
 {
@@ -48,14 +43,23 @@ static void pass_gate(void)
 		err(1, "%s", gate);
 }
 
-static void *burn(void *unused)
+static void move_to(int cpu)
 {
-	double end;
+	cpu_set_t cpus = {};
 
+	CPU_SET(cpu, &cpus);
+	if (sched_setaffinity(0, sizeof(cpus), &cpus))
+		err(1, "CPU %d", cpu);
+}
+
+static void *work(void *unused)
+{
 	pass_gate();
-	end = thread_ms() + milliseconds;
-	while (thread_ms() < end)
-		;
+	if (pinned)
+		move_to(atoi(pinned));
+	burn(milliseconds / 1e3);
+	if (pinned)
+		move_to(0);
 	return unused;
 }
 
@@ -64,10 +68,10 @@ static void run_threads(int count)
 	pthread_t threads[MAX_THREADS];
 
 	for (int i = 1; i < count; i++) {
-		if (pthread_create(&threads[i], NULL, burn, NULL))
+		if (pthread_create(&threads[i], NULL, work, NULL))
 			errx(1, "cannot make a thread");
 	}
-	burn(NULL);
+	work(NULL);
 	for (int i = 1; i < count; i++)
 		pthread_join(threads[i], NULL);
 }
@@ -89,7 +93,7 @@ int main(int argc, char **argv)
 	int threads = 1, children = 0, forks = 0, verbose = 0, option;
 	double before;
 
-	while ((option = getopt(argc, argv, "t:c:f:g:v")) != -1) {
+	while ((option = getopt(argc, argv, "t:c:f:g:p:v")) != -1) {
 		if (option == 't')
 			threads = atoi(optarg);
 		else if (option == 'c')
@@ -98,6 +102,8 @@ int main(int argc, char **argv)
 			forks = atoi(optarg);
 		else if (option == 'g')
 			gate = optarg;
+		else if (option == 'p')
+			pinned = optarg;
 		else if (option == 'v')
 			verbose = 1;
 		else
