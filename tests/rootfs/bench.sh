@@ -25,6 +25,84 @@ met_all_targets()
 	[ ! -e /tmp/missed ]
 }
 
+# gather: start the workloads that /tmp/list has, as "CGROUP CPU THREADS TENANT [UID]".
+gather()
+{
+	cut -d ' ' -f 1 /tmp/list | xargs mkdir -p
+	awk '{ print $1, $2, $3, $5 + 0 }' /tmp/list >/tmp/workers
+	mkfifo /tmp/turns
+	crowd dwell /tmp/workers /tmp/turns &
+	exec 3>/tmp/turns
+	sleep 15
+}
+
+# take_turns COUNT SECONDS LOAD: see crowd's usage for that.
+take_turns()
+{
+	for _ in $(seq "$1"); do
+		echo "$3" >&3
+		sleep "$2"
+	done
+	echo '0 0 0 0' >&3
+	usleep 200000
+}
+
+# serve NAME COMMAND...: as a service, whose cgroup counts the CPU time of all its threads.
+serve()
+{
+	local cgroup="$C/system.slice/$1.service"
+
+	shift
+	mkdir -p "$cgroup"
+	enter write "$cgroup" "$@" >>/tmp/said 2>&1 &
+}
+
+# The three daemons, as services.
+serve_ours()
+{
+	mkdir -p /var/lib
+	ip link set lo up
+	serve aet-follow aet follow
+	DAEMON=$!
+	eventually is_following
+	serve aet-record aet record
+	serve aet-export aet export --listen
+	eventually aet record --now
+}
+
+scrape()
+{
+	wget -q -O /tmp/page http://127.0.0.1:9788/metrics
+}
+
+# microseconds NAME: of that service's CPU time.
+microseconds()
+{
+	sed -n 's/^usage_usec //p' "$C/system.slice/$1.service/cpu.stat"
+}
+
+# peak NAME...: the sum of their processes' peaks of resident memory, in KiB.
+peak()
+{
+	printf "$C/system.slice/%s.service/cgroup.procs\n" "$@" | xargs sed 's|.*|/proc/&/status|' |
+		xargs cat | awk '/^VmHWM/ { sum += $2 } END { print sum }'
+}
+
+# watch_for TURNS COMMAND NAME...: it runs every 30 s. $PERCENTS has each service's, of a core.
+watch_for()
+{
+	local turns="$1" command="$2" name
+
+	shift 2
+	for name; do microseconds "$name"; done >/tmp/first
+	for _ in $(seq "$turns"); do
+		$command
+		sleep 30
+	done
+	PERCENTS=$(for name; do microseconds "$name"; done | paste /tmp/first - |
+		awk -v turns="$turns" '{ printf "%.4f ", ($2 - $1) / turns / 30e4 }')
+}
+
 # Of both packages, since boot.
 region_reads()
 {

@@ -1,36 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 #
-# The guest's part of tests/bench/follow that has more workloads than RMIDs. Its arguments name
-# the scenarios. Emulated time is dear, so workloads work in short bursts, on CPUs that draw
+# The guest's part of tests/bench/follow that has more workloads than RMIDs. Its argument names
+# the scenario. Emulated time is dear, so workloads work in short bursts, on CPUs that draw
 # ten times what the other tests' do.
 # shellcheck source=tests/rootfs/bench.sh
 . /bench.sh
 
 CPU_WATTS='60 50 30 20'
-
-# gather: start the workloads that /tmp/list has, as "CGROUP CPU THREADS TENANT [UID]".
-gather()
-{
-	cut -d ' ' -f 1 /tmp/list | xargs mkdir -p
-	awk '{ print $1, $2, $3, $5 + 0 }' /tmp/list >/tmp/workers
-	rm -f /tmp/turns
-	mkfifo /tmp/turns
-	crowd dwell /tmp/workers /tmp/turns &
-	exec 3>/tmp/turns
-	sleep 15
-}
-
-# take_turns COUNT SECONDS LOAD: see crowd's usage for that.
-take_turns()
-{
-	for _ in $(seq "$1"); do
-		echo "$3" >&3
-		sleep "$2"
-	done
-	echo '0 0 0 0' >&3
-	usleep 200000
-}
 
 # note NAME: for each workload its true, billed and estimated joules, and the two totals.
 note()
@@ -101,8 +78,9 @@ pods()
 	seq 0 249 | awk '{ printf "/var/log/pods/ns%d_pod%d_%032d\n", $1 % 40, $1, $1 }' | xargs mkdir -p
 	gather
 	crowd pass "$C/system.slice" 20 &
-	# The Nth of twelve has an Nth of the load of the first.
-	measure_turns 4 4 '12 1000 10000 10000'
+	# The Nth of twelve has an Nth of the load of the first. With shorter bursts the truth is in
+	# doubt, since cpu.stat and the device see a context switch at different moments.
+	measure_turns 4 4 '12 5000 10000 10000'
 	kill $!
 	target '  Not measured' "$ESTIMATED" 2 %
 	target '  The worst namespace is off by' "$WORST" 1 %
@@ -118,7 +96,7 @@ jobs_of_users()
 	}' >/tmp/list
 	seq 0 29 | awk '{ printf "u%d:x:%d:%d::/:/bin/sh\n", $1, 2000 + $1, 2000 + $1 }' >>/etc/passwd
 	gather
-	measure_turns 12 1 '48 1000 200000 0'
+	measure_turns 12 1 '48 5000 200000 0'
 	target '  The worst user is off by' "$WORST" 1 %
 	echo "    $ESTIMATED% was not measured"
 }
@@ -135,12 +113,6 @@ tenants()
 	target '  Not measured' "$ESTIMATED" 5 %
 }
 
-# spent PID: the nanoseconds of all its threads.
-spent()
-{
-	cat "/proc/$1"/task/*/schedstat | awk '{ sum += $1 } END { printf "%.0f", sum }'
-}
-
 tasks_beside()
 {
 	wc -l <"$R/mon_groups/$(place "$1" | cut -d : -f 2)/tasks"
@@ -148,7 +120,7 @@ tasks_beside()
 
 cost()
 {
-	local follow record waited=0 job=$C/system.slice/slurmstepd.scope/job_1
+	local waited=0 job=$C/system.slice/slurmstepd.scope/job_1
 
 	echo '3,000 workloads with 20,000 threads, of which another one works every ten seconds'
 	put 100000 /proc/sys/kernel/threads-max
@@ -157,16 +129,14 @@ cost()
 			printf "%s/system.slice/%d.service %d %d host\n", top, i, i % 4, i % 3 ? 7 : 6
 	}' >/tmp/list
 	gather
-	record
 	sleep 60
-	follow=$(spent "$DAEMON") record=$(spent "$RECORDER")
-	take_turns 30 10 '1 1000 100000 0'
-	follow="($(spent "$DAEMON") - $follow) / 3e9" record="($(spent "$RECORDER") - $record) / 3e9"
-	target '  The daemons' "$follow + $record" 0.3 '% of a core'
-	awk "BEGIN { printf \"    aet follow %.3f, aet record %.3f\n\", $follow, $record }"
-	target '  Their peak memory, with the tally' "$(awk '/^VmHWM/ { sum += $2 } END { print sum }' \
-		"/proc/$DAEMON/status" "/proc/$RECORDER/status") + $(du -sk /run/aet-follow | cut -f 1)" \
-		29296 KiB
+	take_turns 30 10 '1 1000 100000 0' &
+	watch_for 10 scrape aet-follow aet-record aet-export
+	wait $!
+	target '  The three daemons' "$(echo "$PERCENTS" | tr ' ' +)0" 0.3 '% of a core'
+	echo "    follow, record and export: $PERCENTS"
+	target '  Their peak memory, with the tally' \
+		"$(peak aet-follow aet-record aet-export) + $(du -sk /run/aet-follow | cut -f 1)" 29296 KiB
 
 	mkdir -p "$job"
 	for _ in $(seq 200); do
@@ -181,13 +151,13 @@ cost()
 	target '  A placing that was undone is mended after' "$waited" 60 s
 }
 
+load_rapl
 start
 cpu=0
 for watts in $CPU_WATTS; do
 	oobmsm cpu $cpu $((watts * 1000)) 0
 	cpu=$((cpu + 1))
 done
-for scenario; do
-	(follow; $scenario) || touch /tmp/missed
-done
+serve_ours
+"$1"
 met_all_targets

@@ -5,8 +5,8 @@
 # shellcheck source=tests/rootfs/bench.sh
 . /bench.sh
 
-# scrape MOUNT: sets $INSTRUCTIONS, $PEAK and $READS.
-scrape()
+# export_from MOUNT: sets $INSTRUCTIONS, $PEAK and $READS.
+export_from()
 {
 	count_reads env AET_MOUNT="$1" timed aet export 2>/tmp/cost >/tmp/page
 	read -r INSTRUCTIONS PEAK </tmp/cost
@@ -16,9 +16,9 @@ scrape()
 compare()
 {
 	aet export >/dev/null
-	scrape $LOWER
+	export_from $LOWER
 	echo "aet export on Linux's own files: $INSTRUCTIONS instructions, $READS region reads, $PEAK KiB"
-	scrape $R
+	export_from $R
 	target "aet export on aetfs, with $READS region reads" "$INSTRUCTIONS / 1e6" 13.2 'M instructions'
 	target 'Its peak memory' "$PEAK" 9765 KiB
 }
@@ -32,7 +32,7 @@ memory_after()
 	awk '$1 == "VmHWM:" { print $2 }' /proc/$!/status
 }
 
-serve()
+listen()
 {
 	local early late
 
