@@ -4,7 +4,7 @@
 # themselves: the stock macros would enable nothing without a preset, and start nothing.
 
 %global daemons aet-follow.service aet-record.service
-%global units %{daemons} aet-export.service aet-push.timer
+%global units %{daemons} aet-export.service aet-push.timer aet-guests.service
 %global source %{_usrsrc}/%{name}-%{version}
 %global places PREFIX=%{_prefix} LIBDIR=%{_libdir} PYTHONDIR=%{python3_sitelib}
 %global is_booted [ -d /run/systemd/system ]
@@ -14,7 +14,7 @@ Recent Xeon processors count the energy that their cores use for each resctrl
 group.}
 
 Name:           intel-aet
-Version:        0.2.1
+Version:        0.3.0
 Release:        %{?build_number}%{!?build_number:1}%{?dist}
 Summary:        Intel Application Energy Telemetry
 License:        GPL-2.0-only AND MIT
@@ -146,10 +146,10 @@ if %{is_booted}; then
 fi
 
 # While systemd still has the old package's units, and again once they are gone.
-%triggerun -n aet -- aet < 0.2.1
+%triggerun -n aet -- aet < 0.3.0
 %{_prefix}/libexec/intel-aet/retire-drop-in >/dev/null || :
 
-%triggerpostun -n aet -- aet < 0.2.1
+%triggerpostun -n aet -- aet < 0.3.0
 %{_prefix}/libexec/intel-aet/retire-drop-in || :
 
 %preun -n aet
@@ -211,7 +211,7 @@ fi
 %{python3_sitelib}/aet
 
 %changelog
-* Tue Dec 29 2026 Intelaet maintainers <maintainers@users.noreply.intelaet.example> - 0.2.1-1
+* Thu Dec 31 2026 Intelaet maintainers <maintainers@users.noreply.intelaet.example> - 0.3.0-1
 - Remove the drop-in for services. NEWS.md has the other changes.
 
 * Tue Dec 29 2026 Intelaet maintainers <maintainers@users.noreply.intelaet.example> - 0.2.0-1
