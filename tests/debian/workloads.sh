@@ -113,10 +113,12 @@ make_image()
 	cp $HERE/load usr/bin/work /
 }
 
-# That leaves the daemon 23 groups, for about 45 workloads.
+# That leaves the daemon 23 groups, for about 45 workloads. Under -icount a busy CPU can keep
+# those with higher numbers from running for a second, so the daemon gets the first.
 test_reserve_most_rmids()
 {
-	printf '[Service]\nEnvironment=OPTIONS=--reserve=168\n' | install -D -m 644 /dev/stdin $RESERVE
+	printf '%s\n' '[Service]' Environment=OPTIONS=--reserve=168 CPUAffinity=0 |
+		install -D -m 644 /dev/stdin $RESERVE
 }
 
 # shellcheck disable=SC2046 # load_of gives words

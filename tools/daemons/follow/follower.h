@@ -97,6 +97,7 @@ struct seat {
 struct claim {
 	struct followed *workload;
 	struct cpu_time time;
+	bool was_running;	/* as it left, so it has used a little more */
 };
 
 struct group {

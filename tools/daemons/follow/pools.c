@@ -45,8 +45,8 @@ void pool_leave(struct follower *follower, struct seat *seat)
 	struct claim *claim = add_claim(follower, seat);
 
 	/* One that is running goes on doing so until its last thread has been moved. */
-	claim->time.misses += heat_at(seat->member.heat, now()) >= BUSY_HEAT;
-	if (!claim->time.ns && !claim->time.misses)
+	claim->was_running = heat_at(seat->member.heat, now()) >= BUSY_HEAT;
+	if (!claim->time.ns && !claim->time.misses && !claim->was_running)
 		drop_claims(seat->group, seat->group->nr_claims - 1);
 	seat->workload->nr_pooled--;
 }
@@ -79,23 +79,28 @@ static __u64 usual_time(const struct follower *follower, __u64 energy)
 /*
  * A cgroup takes its CPU time with it when it is removed. So those whose time could not be read
  * have what the others' does not account for, and nobody can leave the others their bill.
+ * Only if there are none such does it go to those who left as they ran.
  */
 static __u64 weigh(const struct follower *follower, const struct group *pool, __u64 *weights)
 {
 	__u64 sum = 0, usual = 0, rest;
-	size_t nr_unsure = 0;
+	size_t nr_gone = 0, nr_running = 0, nr_unsure;
 
 	for (size_t i = 0; i < pool->nr_claims; i++) {
 		weights[i] = pool->claims[i].time.ns;
 		sum += weights[i];
-		nr_unsure += !!pool->claims[i].time.misses;
+		nr_gone += !!pool->claims[i].time.misses;
+		nr_running += pool->claims[i].was_running;
 	}
+	nr_unsure = nr_gone ?: nr_running;
 	if (!nr_unsure)
 		return sum;
 	usual = usual_time(follower, energy_of(follower, pool));
 	rest = (usual - MIN(usual, sum)) / nr_unsure + 1;
-	for (size_t i = 0; i < pool->nr_claims; i++)
-		weights[i] += pool->claims[i].time.misses ? rest : 0;
+	for (size_t i = 0; i < pool->nr_claims; i++) {
+		if (nr_gone ? pool->claims[i].time.misses : pool->claims[i].was_running)
+			weights[i] += rest;
+	}
 	return sum + rest * nr_unsure;
 }
 
