@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest import SkipTest
 
 TOP = Path(__file__).resolve().parents[2]
+PORTS = set()
 
 
 def output(*command, **options):
@@ -20,8 +21,13 @@ def output(*command, **options):
 
 
 def free_port():
+    """Never the same twice, since its user may not listen at once."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+        port = probe.getsockname()[1]
+    if port in PORTS:
+        return free_port()
+    PORTS.add(port)
+    return port
 
 
 def eventually(function, seconds=240, pause=1):
