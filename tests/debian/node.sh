@@ -8,6 +8,7 @@
 # join_network API-PORT: these two rules do for kube-proxy.
 join_network()
 {
+	udevadm settle
 	ip address add 10.0.2.15/24 dev eth0
 	ip link set eth0 up
 	ip route add default via 10.0.2.2
