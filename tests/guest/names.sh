@@ -79,4 +79,23 @@ test_a_limit_that_is_set_after_the_start_is_the_size()
 	rm -r /var/lib/docker
 }
 
+test_a_group_of_resctrl_mons_is_billed_as_its_pod()
+{
+	local uid=1f2e3d4c-aaaa-4bbb-8ccc-0123456789ab
+
+	start
+	follow
+	mkdir -p /var/lib /run/aet-pods /var/log/pods/shop_cart_$uid $R/mon_groups/$uid
+	printf namespace=shop,pod=cart,controller=Job/x >/run/aet-pods/$uid
+	dwell /kubepods/pod$uid/$ID
+	put $! $R/mon_groups/$uid/tasks
+	aet record &
+	eventually aet record --now
+	charge no
+	use /mon_groups/$uid 5
+	expect_match "$(aet report --by namespace,pod,controller --csv 2>/dev/null)" '^shop,cart,Job/x,5\.0'
+	kill $! && wait $!
+	rm -r /var/lib/intel-aet /var/log/pods /run/aet-pods /run/aet-record
+}
+
 run_tests "$@"
