@@ -372,7 +372,9 @@ static __u64 interval_for(const struct follower *follower, const struct policy *
 {
 	const struct place *last = TAILQ_LAST(&policy->places[PLACE_DRAINING], places);
 	bool has_needs = !TAILQ_EMPTY(&policy->claims) || !TAILQ_EMPTY(&policy->unplaced);
-	bool is_short = policy->counts[PLACE_FREE] + policy->room < policy_stock(policy);
+	/* Each who wakes takes one from the stock, and that alone is no reason to hurry. */
+	size_t least = policy_stock(policy) - policy_stock(policy) / 4;
+	bool is_short = policy->counts[PLACE_FREE] + policy->room < least;
 	__u64 interval = follower->has_totals ? QUIET_NS : IDLE_NS;
 	struct place *pool;
 
