@@ -41,6 +41,15 @@ void *append(void *array, size_t *count, size_t size)
 	return allocated(try_append(array, count, size));
 }
 
+void *array_new(size_t count, size_t size)
+{
+	size_t room = 1;
+
+	while (room < count)
+		room *= 2;
+	return allocated(reallocarray(NULL, room, size));
+}
+
 char *text_escape(const char *raw)
 {
 	char *text = allocated(malloc(AET_ESCAPED_SIZE(strlen(raw))));

@@ -36,6 +36,8 @@ __printf(1, 0) char *vformat(const char *format, va_list args);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 /* As try_append(). */
 void *append(void *array, size_t *count, size_t size);
+/* An array of @count elements that are not set, which append() can lengthen. */
+void *array_new(size_t count, size_t size);
 
 /* As aet_escape(), to be freed. */
 char *text_escape(const char *raw);

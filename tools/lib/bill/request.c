@@ -3,10 +3,13 @@
 
 bool request_wants(struct request *request, const struct subject *subject, bool on_owner)
 {
-	bool *holds __free(malloc) = xcalloc(request->nr_filters, sizeof(*holds));
 	struct filter *filters = request->filters;
+	bool *holds __free(malloc) = NULL;
 	bool wanted = true;
 
+	if (!request->nr_filters)
+		return true;
+	holds = xcalloc(request->nr_filters, sizeof(*holds));
 	for (size_t i = 0; i < request->nr_filters; i++) {
 		bool applies = (filters[i].condition.field.type == FIELD_OWNER) == on_owner;
 

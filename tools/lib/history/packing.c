@@ -72,11 +72,12 @@ static inline void put_number(struct bits *bits, __u64 value, int *length)
 
 static inline bool get_number(struct bits *bits, __u64 *value, int *length)
 {
-	int zeros = __builtin_ctzll(load(bits) >> bits->at % 8 | 1 << (MAX_ZEROS + 1));
+	__u64 word = load(bits) >> bits->at % 8;
+	int zeros = __builtin_ctzll(word | 1 << (MAX_ZEROS + 1));
 
-	bits->at += zeros + 1;
-	if (zeros)
-		*length += unzigzag((1 << zeros | get(bits, zeros)) - 1);
+	/* No test for whether the length has changed, as no CPU could foresee its outcome. */
+	*length += unzigzag((1 << zeros) - 1 + (word >> (zeros + 1) & ((1 << zeros) - 1)));
+	bits->at += 2 * zeros + 1;
 	*value = 0;
 	if (*length <= 0 || *length > 64)
 		return !*length;

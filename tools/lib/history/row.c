@@ -98,7 +98,11 @@ bool row_unpack(struct history_row *row, const void *data, size_t size)
 	struct usage usage = {};
 
 	free_row(row);
-	for (size_t i = 0; table && i < lines; i++) {
+	if (!table)
+		return false;
+	row->usages = array_new(lines, sizeof(usage));
+	row->nr_usages = lines;
+	for (size_t i = 0; i < lines; i++) {
 		const __u64 *line = table + i * NR_COLUMNS;
 
 		usage.workload += line[SKIPPED] + 1;
@@ -107,9 +111,9 @@ bool row_unpack(struct history_row *row, const void *data, size_t size)
 		};
 		usage.existed_ms += unzigzag(line[EXISTED]);
 		usage.flags = line[FLAGS];
-		row_add(row, usage);
+		row->usages[i] = usage;
 	}
-	return table;
+	return true;
 }
 
 void free_row(struct history_row *row)

@@ -192,21 +192,18 @@ static void put_csv_row(const struct table *table, const struct cell *cells)
 	csv_end_row(&csv);
 }
 
-/* Escaped, and to be freed; or NULL if it is empty. */
-static char *cell_text(const struct column *column, struct cell cell)
+static struct phrase rounded_number(const struct column *column, struct cell cell)
 {
-	struct scale scale = { "", 1, column->decimals };
+	struct phrase number, least;
 
-	if (column->type == COLUMN_FLAGS)
-		return cell.flags ? xstrdup(format_flags(cell.flags, ",").text) : NULL;
-	if (!is_number(column) || isnan(cell.number))
-		return cell.text ? text_escape(cell.text) : NULL;
 	if (column->type == COLUMN_COUNT)
-		return xstrdup(format_exact(cell.number).text);
+		return format_exact(cell.number);
+	number = format_scaled(cell.number, (struct scale){ "", 1, column->decimals });
+	if (!(cell.flags & AET_UNAVAILABLE))
+		return number;
 	/* Without a package, a total would seem to have fallen. */
-	if (cell.flags & AET_UNAVAILABLE)
-		return xasprintf(">=%s", format_scaled(cell.number, scale).text);
-	return xstrdup(format_scaled(cell.number, scale).text);
+	snprintf(least.text, sizeof(least.text), ">=%.125s", number.text);
+	return least;
 }
 
 static int text_width(const char *text)
@@ -223,15 +220,31 @@ static int text_width(const char *text)
 	return width;
 }
 
+/* NULL is for a cell that has no value. */
+static void keep_text(struct table *table, struct shown *shown, const char *text)
+{
+	shown->used |= text && *text;
+	text = text ?: "-";
+	shown->width = MAX(shown->width, text_width(text));
+	fwrite_unlocked(text, 1, strlen(text) + 1, table->kept);
+}
+
 static void keep_text_row(struct table *table, const struct cell *cells, enum row_look look)
 {
-	fputc(look, table->kept);
+	fputc_unlocked(look, table->kept);
 	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown; shown++) {
-		char *text __free(malloc) = cell_text(shown->column, cells[shown->index]);
+		const struct cell *cell = &cells[shown->index];
+		char *escaped __free(malloc) = NULL;
 
-		shown->used |= text && *text;
-		shown->width = MAX(shown->width, text_width(text ?: "-"));
-		fwrite(text ?: "-", 1, strlen(text ?: "-") + 1, table->kept);
+		if (shown->column->type == COLUMN_FLAGS) {
+			keep_text(table, shown,
+				  cell->flags ? format_flags(cell->flags, ",").text : NULL);
+		} else if (is_number(shown->column) && !isnan(cell->number)) {
+			keep_text(table, shown, rounded_number(shown->column, *cell).text);
+		} else {
+			escaped = cell->text && *cell->text ? text_escape(cell->text) : NULL;
+			keep_text(table, shown, escaped ?: cell->text);
+		}
 	}
 }
 
