@@ -151,6 +151,19 @@ test_a_clock_that_goes_back_leaves_a_closed_day_alone()
 	expect "$(reported core --until "$until")" "$closed" 'the closed day'
 }
 
+test_nothing_is_deleted_for_its_age()
+{
+	start_from_zero
+	record
+	work 100
+	sleep 90
+	aet record --now
+	step_clock $((500 * 86400))
+	sleep 7200
+	expect_device_count
+	step_clock $((-500 * 86400))
+}
+
 test_a_dead_recorder_and_a_dead_follower_are_gaps()
 {
 	start_from_zero
