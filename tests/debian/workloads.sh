@@ -113,11 +113,10 @@ make_image()
 	cp $HERE/load usr/bin/work /
 }
 
-# That leaves the daemon 23 groups, for about 45 workloads. Under -icount a busy CPU can keep
-# those with higher numbers from running for a second, so the daemon gets the first.
+# That leaves the daemon 23 groups, for about 45 workloads.
 test_reserve_most_rmids()
 {
-	printf '%s\n' '[Service]' Environment=OPTIONS=--reserve=168 CPUAffinity=0 |
+	printf '%s\n' '[Service]' Environment=OPTIONS=--reserve=168 |
 		install -D -m 644 /dev/stdin $RESERVE
 }
 
