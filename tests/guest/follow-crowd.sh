@@ -186,9 +186,29 @@ test_one_that_takes_its_cpu_time_away_leaves_nobody_its_bill()
 	expect_near "$(joules cheat.service)" "$WATTS * 0.2" 'the other' 5
 }
 
+# The next deal takes its snapshot, and then waits for worker.service's CPU time.
+stall_a_deal()
+{
+	mkfifo /tmp/stall
+	mount --bind /tmp/stall $C/worker.service/cpu.stat
+}
+
+# work_in_the_stall PID
+work_in_the_stall()
+{
+	exec 7>/tmp/stall
+	wake "$1"
+	wait "$1"
+	umount -l $C/worker.service/cpu.stat
+	cat $C/worker.service/cpu.stat >&7
+	exec 7>&-
+	rm /tmp/stall
+	sleep 2
+}
+
 test_a_daemon_that_is_held_up_in_a_deal_bills_the_right_one()
 {
-	local worker stat=$C/worker.service/cpu.stat
+	local worker
 
 	start
 	follow
@@ -197,19 +217,39 @@ test_a_daemon_that_is_held_up_in_a_deal_bills_the_right_one()
 	worker=$!
 	crowd 20
 	pool $worker
-	mkfifo /tmp/stall
-	mount --bind /tmp/stall $stat
+	stall_a_deal
 	enter write $C/worker.service work 1
 	kill -HUP "$DAEMON"
-	exec 7>/tmp/stall
-	wake $worker
-	wait $worker
-	umount -l $stat
-	cat $stat >&7
-	exec 7>&-
-	rm /tmp/stall
-	sleep 2
+	work_in_the_stall $worker
 	expect_near "$(joules worker.service)" "$WATTS * 0.2" 'its joules' 5
+}
+
+test_time_that_is_ahead_of_the_energy_leaves_a_share_to_one_whose_time_is_gone()
+{
+	local worker gone before
+
+	start
+	follow
+	dwell /worker.service
+	doze /worker.service 200
+	worker=$!
+	doze /gone.service 20
+	gone=$!
+	crowd 20
+	pool $worker $gone
+	before=$(joules gone.service)
+	kill -STOP "$DAEMON"
+	wake $gone
+	wait $gone
+	rmdir $C/gone.service
+	stall_a_deal
+	kill -HUP "$DAEMON"
+	kill -CONT "$DAEMON"
+	# The SIGCHLD for that would interrupt our opening the pipe.
+	usleep 10000
+	work_in_the_stall $worker
+	expect_between "$(awk "BEGIN { print $(joules gone.service) - $before }")" 0.035 0.09 \
+		'what it is dealt of its 0.08 J'
 }
 
 test_stat_measures_a_sleeper_alone_and_a_loan_stays_its_lenders()

@@ -43,9 +43,11 @@ static void drop_claims(struct group *pool, size_t kept)
 void pool_leave(struct follower *follower, struct seat *seat)
 {
 	struct claim *claim = add_claim(follower, seat);
+	bool is_paid_up = TAILQ_EMPTY(&seat->workload->cgroups) &&
+			  seat->workload->stage_since < seat->group->dealt;
 
 	/* One that is running goes on doing so until its last thread has been moved. */
-	claim->was_running = heat_at(seat->member.heat, now()) >= BUSY_HEAT;
+	claim->was_running = !is_paid_up && heat_at(seat->member.heat, now()) >= BUSY_HEAT;
 	if (!claim->time.ns && !claim->time.misses && !claim->was_running)
 		drop_claims(seat->group, seat->group->nr_claims - 1);
 	seat->workload->nr_pooled--;
@@ -83,7 +85,7 @@ static __u64 usual_time(const struct follower *follower, __u64 energy)
  */
 static __u64 weigh(const struct follower *follower, const struct group *pool, __u64 *weights)
 {
-	__u64 sum = 0, usual = 0, rest;
+	__u64 sum = 0, usual, ahead, rest;
 	size_t nr_gone = 0, nr_running = 0, nr_unsure;
 
 	for (size_t i = 0; i < pool->nr_claims; i++) {
@@ -96,7 +98,9 @@ static __u64 weigh(const struct follower *follower, const struct group *pool, __
 	if (!nr_unsure)
 		return sum;
 	usual = usual_time(follower, energy_of(follower, pool));
-	rest = (usual - MIN(usual, sum)) / nr_unsure + 1;
+	/* So much of the others' time may be newer than the snapshot, and account for nothing. */
+	ahead = MIN(sum, now() - pool->read);
+	rest = MAX(usual - MIN(usual, sum), ahead) / nr_unsure + 1;
 	for (size_t i = 0; i < pool->nr_claims; i++) {
 		if (nr_gone ? pool->claims[i].time.misses : pool->claims[i].was_running)
 			weights[i] += rest;
