@@ -3,8 +3,8 @@
 
 bool request_wants(struct request *request, const struct subject *subject, bool on_owner)
 {
-	struct filter *filters = request->filters;
 	bool *holds __free(malloc) = NULL;
+	struct filter *filters = request->filters;
 	bool wanted = true;
 
 	if (!request->nr_filters)

@@ -233,8 +233,8 @@ static void keep_text_row(struct table *table, const struct cell *cells, enum ro
 {
 	fputc_unlocked(look, table->kept);
 	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown; shown++) {
-		const struct cell *cell = &cells[shown->index];
 		char *escaped __free(malloc) = NULL;
+		const struct cell *cell = &cells[shown->index];
 
 		if (shown->column->type == COLUMN_FLAGS) {
 			keep_text(table, shown,
