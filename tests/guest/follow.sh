@@ -191,8 +191,8 @@ test_a_thread_counts_where_it_is()
 	tid=$(sort -n $C/main/cgroup.threads | tail -n 1)
 	put "$tid" $C/main/side/cgroup.threads
 	eventually is_in "$tid" cgroup:/main/side
-	kill -HUP "$DAEMON"
-	usleep 200000
+	# Two sweeps or more.
+	sleep 130
 	is_in "$tid" cgroup:/main/side
 	is_in $! cgroup:/main
 	rm /tmp/gate

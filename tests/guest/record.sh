@@ -156,12 +156,34 @@ test_nothing_is_deleted_for_its_age()
 	start_from_zero
 	record
 	work 100
-	sleep 90
-	aet record --now
-	step_clock $((500 * 86400))
-	sleep 7200
+	for _ in $(seq 410); do
+		aet record --now
+		step_clock 86400
+	done
+	sleep 120
 	expect_device_count
-	step_clock $((-500 * 86400))
+	step_clock $((-410 * 86400))
+}
+
+test_a_job_that_ends_while_the_follower_is_dead_keeps_its_user()
+{
+	local job=/system.slice/slurmstepd.scope/job_7
+
+	start_from_zero
+	follow
+	record
+	mkdir -p $C$job
+	enter write $C$job su nobody -c 'sleep 1; work 200; sleep 100; work 10; exec sleep 1000' &
+	sleep 95
+	aet record --now
+	sleep 10
+	kill -9 "$DAEMON"
+	put 1 $C$job/cgroup.kill
+	eventually rmdir $C$job
+	follow
+	trap clear_history EXIT
+	sleep 40
+	expect_near "$(reported core --user nobody)" "$WATTS * 0.21e6" "its user's microjoules" 5
 }
 
 test_a_dead_recorder_and_a_dead_follower_are_gaps()
