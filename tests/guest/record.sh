@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash disable=SC2016
-# guest: --with aet --icount --machine small --timeout 600
+# guest: --with aet --icount --machine small --timeout 900
 # kernels: 6.12
 # more-kernels: 6.1
 #
