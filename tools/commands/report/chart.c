@@ -40,16 +40,25 @@ static void add(struct chart *chart, size_t bar, size_t band, long double energy
 	chart->sums[band] += energy;
 }
 
-static void add_line(struct chart *chart, const struct line *line, size_t rank)
+/* Namesakes, as on two servers, share a band, since the legend could not tell them apart. */
+static size_t band_for(struct chart *chart, const char *name)
+{
+	for (size_t band = 0; band < NAMED; band++) {
+		chart->names[band] = chart->names[band] ?: name;
+		if (!strcmp(chart->names[band], name))
+			return band;
+	}
+	return OTHER_CORES;
+}
+
+static void add_line(struct chart *chart, const struct line *line)
 {
 	const struct layout *layout = &chart->bill->layout;
-	size_t band = layout->finest_time ? OTHER_CORES : MIN(rank, OTHER_CORES);
 	bool is_nobodys = line->note && strcmp(line->values, OTHERS_NAME);
+	size_t band = is_nobodys ? NOBODYS : OTHER_CORES;
 
-	if (line->note)
-		band = is_nobodys ? NOBODYS : OTHER_CORES;
-	if (band < NAMED)
-		chart->names[band] = line_value(line, MAX(layout->workload, 0));
+	if (!line->note && !layout->finest_time)
+		band = band_for(chart, line_value(line, MAX(layout->workload, 0)));
 	for (const struct slice *slice = line->slices; slice < line->slices + line->nr_slices;
 	     slice++) {
 		add(chart, slice->bar, band, slice->core);
@@ -138,7 +147,7 @@ void chart_write(const struct bill *bill, struct line *const *lines, size_t coun
 	double tallest;
 
 	for (size_t i = 0; i < count; i++)
-		add_line(&chart, lines[i], i);
+		add_line(&chart, lines[i]);
 	fprintf(out, "<svg viewBox=\"0 0 %d %d\" role=img aria-label=\"Energy over time\">\n",
 		WIDTH, TOP + HEIGHT + BOTTOM);
 	tallest = put_scale(&chart, out);

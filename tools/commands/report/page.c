@@ -29,7 +29,7 @@ static const char head[] =
 	"th small { display: block; font-weight: normal; opacity: .7 }\n"
 	".n { text-align: right; font-variant-numeric: tabular-nums }\n"
 	"td.n { white-space: nowrap }\n"
-	".summed tr:last-child { font-weight: bold }\n"
+	".summed tr:last-child { font-weight: bold; break-before: avoid }\n"
 	"@media print { :root { font-size: 9pt; print-color-adjust: exact } body { margin: 0 }\n"
 	"tr, svg { break-inside: avoid } h2 { break-after: avoid } }\n"
 	"</style>\n";

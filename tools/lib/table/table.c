@@ -292,7 +292,8 @@ static const char *put_text_line(const struct table *table, const char *texts, e
 
 static const char *put_html_line(const struct table *table, const char *texts, bool head)
 {
-	fputs("<tr>", table->stream);
+	/* A browser prints a thead on every page. */
+	fputs(head ? "<thead><tr>" : "<tr>", table->stream);
 	for (struct shown *shown = table->shown; shown < table->shown + table->nr_shown;
 	     shown++, texts += strlen(texts) + 1) {
 		if (!shown->used)
@@ -304,7 +305,7 @@ static const char *put_html_line(const struct table *table, const char *texts, b
 			html_put_element(table->stream, "small", shown->column->help);
 		fprintf(table->stream, "</t%c>", head ? 'h' : 'd');
 	}
-	fputc('\n', table->stream);
+	fputs(head ? "</thead>\n" : "\n", table->stream);
 	return texts;
 }
 
