@@ -163,6 +163,19 @@ test_churn_uses_up_no_rmid_and_every_job_keeps_its_name()
 	expect_rows_to_add_up
 }
 
+test_a_tally_that_is_written_in_pieces_is_whole()
+{
+	start
+	follow
+	crowd 250
+	kill -9 "$DAEMON"
+	wait "$DAEMON" || true
+	follow
+	expect_between "$(stat -c %s /run/aet-follow/tally)" 65536 1e6 'its bytes'
+	expect "$(aet list workloads -o name | grep -c '^idle[0-9]*\.service')" 250 rows
+	expect_rows_to_add_up
+}
+
 test_one_that_takes_its_cpu_time_away_leaves_nobody_its_bill()
 {
 	local honest cheat

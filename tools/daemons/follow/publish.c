@@ -88,7 +88,7 @@ static bool write_tally(struct follower *follower)
 
 	if (!tally_is_outdated(&follower->tally))
 		return tally_commit(&follower->tally);
-	follower->tally.nr_pending = 0;
+	tally_begin_anew(&follower->tally);
 	TAILQ_FOREACH(workload, &follower->workloads, in_all)
 		put_workload(follower, workload);
 	TAILQ_FOREACH(group, &follower->groups, in_all)

@@ -159,6 +159,8 @@ bool history_open_to_record(struct history *history, const char *path, const cha
 	/* A row's last page is half empty, so small ones save a tenth. It is for a new file. */
 	sql_script(history, "PRAGMA page_size = 1024");
 	read_format(history);
+	/* The check alone would fill the usual 2 MB for good, and Linux caches the file anyway. */
+	sql_script(history, "PRAGMA cache_size = -512");
 	if (!sql_run(history, "SELECT quick_check = 'ok' FROM pragma_quick_check", NUMBER(0)))
 		refuse(history, "is damaged",
 		       "move it and its -wal file aside, and restore a copy or begin anew");

@@ -8,6 +8,7 @@
 #define VERSION		1
 #define ASIDE_FILE	TALLY_FILE ".new"
 #define MIN_OUTDATED	(64 << 10)
+#define PIECE_SIZE	(32 << 10)
 /* A daemon that is busy for longer has been stopped, and readers go on without it. */
 #define PATIENCE_NS	(2 * NSEC_PER_SEC)
 #define POLL_NS		(NSEC_PER_MSEC / 2)
@@ -201,6 +202,22 @@ static void put_text(struct tally_writer *writer, const char *text)
 	put(writer, text, strlen(text) + 1);
 }
 
+static bool write_all(int fd, const void *bytes, size_t size, off_t offset)
+{
+	errno = ENOSPC;
+	return !size || pwrite(fd, bytes, size, offset) == (ssize_t)size;
+}
+
+/* A new file is written in pieces, so that it is never in memory twice. */
+static void write_piece(struct tally_writer *writer)
+{
+	if (!writer->aside.error &&
+	    !write_all(writer->aside.fd, writer->pending, writer->nr_pending, writer->aside.length))
+		writer->aside.error = errno;
+	writer->aside.length += writer->nr_pending;
+	writer->nr_pending = 0;
+}
+
 void tally_put_account(struct tally_writer *writer, const struct tally_account *account,
 		       const char *key, const char *tenant, const struct workload *workload)
 {
@@ -219,6 +236,8 @@ void tally_put_account(struct tally_writer *writer, const struct tally_account *
 	*(struct tally_entry *)(writer->pending + start) = (struct tally_entry){
 		.id = account->entry.id, .size = writer->nr_pending - start
 	};
+	if (writer->aside.length && writer->nr_pending >= PIECE_SIZE)
+		write_piece(writer);
 }
 
 void tally_put_group(struct tally_writer *writer, const struct tally_group *group)
@@ -235,12 +254,6 @@ void tally_put_dropped(struct tally_writer *writer, struct tally_entry entry)
 	entry.size = sizeof(entry);
 	entry.is_dropped = true;
 	put(writer, &entry, sizeof(entry));
-}
-
-static bool write_all(int fd, const void *bytes, size_t size, off_t offset)
-{
-	errno = ENOSPC;
-	return !size || pwrite(fd, bytes, size, offset) == (ssize_t)size;
 }
 
 static bool write_pending(struct tally_writer *writer, int fd, size_t offset)
@@ -268,29 +281,40 @@ bool tally_commit(struct tally_writer *writer)
 	return write_pending(writer, writer->fd, writer->head.length);
 }
 
+/* Each reader holds the whole file, so what is outdated takes memory three times over. */
 bool tally_is_outdated(const struct tally_writer *writer)
 {
 	return !writer->first_length ||
-	       writer->head.length > 2 * writer->first_length + MIN_OUTDATED;
+	       writer->head.length > writer->first_length * 5 / 4 + MIN_OUTDATED;
+}
+
+void tally_begin_anew(struct tally_writer *writer)
+{
+	unlink(ASIDE_FILE);
+	writer->aside.fd = open(ASIDE_FILE, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	writer->aside.error = writer->aside.fd < 0 ? errno : 0;
+	writer->aside.length = sizeof(writer->head);
+	writer->nr_pending = 0;
 }
 
 bool tally_replace(struct tally_writer *writer, const struct stat *like)
 {
 	struct flock lock = { .l_type = F_WRLCK };
-	int fd, error;
+	size_t offset = writer->aside.length;
+	int fd = writer->aside.fd, error;
 
+	writer->aside.length = 0;
 	/* It is locked before anyone else can open it. */
-	unlink(ASIDE_FILE);
-	fd = open(ASIDE_FILE, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	if (write_pending(writer, fd, sizeof(writer->head)) && !fcntl(fd, F_OFD_SETLK, &lock) &&
-	    share_like(fd, like) && !rename(ASIDE_FILE, TALLY_FILE)) {
+	if (write_pending(writer, fd, offset) && !writer->aside.error &&
+	    !fcntl(fd, F_OFD_SETLK, &lock) && share_like(fd, like) &&
+	    !rename(ASIDE_FILE, TALLY_FILE)) {
 		if (writer->fd >= 0)
 			close(writer->fd);
 		writer->fd = fd;
 		writer->first_length = writer->head.length;
 		return true;
 	}
-	error = errno;
+	error = writer->aside.error ?: errno;
 	writer->first_length = 0;
 	if (fd >= 0)
 		close(fd);

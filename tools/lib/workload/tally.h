@@ -5,7 +5,7 @@
  * since, so the daemon has to write only when a group changes hands or a pool is dealt.
  *
  * It is a head and then entries, of which the last for each id holds. Entries are appended, and
- * count once the head's length takes them in, so a killed daemon leaves a whole tally. When most
+ * count once the head's length takes them in, so a killed daemon leaves a whole tally. When many
  * are outdated, a new file takes its place. It lasts for one boot, and only our programs read it.
  */
 #ifndef AET_WORKLOAD_TALLY_H
@@ -101,6 +101,11 @@ struct tally_writer {
 	size_t first_length;	/* of this file */
 	char *pending;
 	size_t nr_pending, room;
+	/* From tally_begin_anew() to tally_replace(). Its length is 0 at other times. */
+	struct {
+		int fd, error;
+		size_t length;
+	} aside;
 };
 
 /* The functions that write return false, with errno set, if they cannot. */
@@ -110,9 +115,10 @@ void tally_put_group(struct tally_writer *writer, const struct tally_group *grou
 void tally_put_dropped(struct tally_writer *writer, struct tally_entry entry);
 /* Append what has been put, and write the head. */
 bool tally_commit(struct tally_writer *writer);
-/* Whether it is time to put everything, for tally_replace(). */
+/* Whether it is time to begin anew, put everything, and replace the file. */
 bool tally_is_outdated(const struct tally_writer *writer);
-/* A new file of what has been put, with the group and the read permissions of @like. */
+void tally_begin_anew(struct tally_writer *writer);
+/* By one of what has been put since, with the group and the read permissions of @like. */
 bool tally_replace(struct tally_writer *writer, const struct stat *like);
 /* Before the counts are read. The next commit or replacement ends it. */
 void tally_set_busy(const struct tally_writer *writer);
