@@ -36,7 +36,7 @@ static int examine(struct aet_watch *watch, struct dentry *dir, bool is_control,
 	tasks.dentry = aet_lookup(dir, "tasks");
 	if (IS_ERR(tasks.dentry))
 		return PTR_ERR(tasks.dentry);
-	candidate->tasks = compat_open_unwatched(&tasks, O_WRONLY);
+	candidate->tasks = compat_open_unwatched(&tasks, O_RDWR);
 	dput(tasks.dentry);
 	return 0;
 }

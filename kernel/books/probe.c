@@ -9,7 +9,6 @@
  * Any program may move the token too, between our move and our look. So what we
  * see counts only if no other group could have it, or if resctrl confirms it.
  */
-#include <linux/file.h>
 #include <linux/kthread.h>
 #include <linux/sched.h>
 #include <linux/uio.h>
@@ -17,8 +16,11 @@
 #include "books/probe.h"
 #include "compat/compat.h"
 
-/* A program that moves every task that it sees can spoil every other try. */
-#define MAX_TRIES 32
+/*
+ * A program that moves every task that it sees takes turns with us at resctrl's
+ * mutex, and can then spoil nine tries in ten. To give up costs a group some counts.
+ */
+#define MAX_TRIES 1000
 
 static int never_run(void *unused)
 {
@@ -75,26 +77,26 @@ static int move_token(struct task_struct *token, struct file *tasks)
 	return written < 0 ? written : 0;
 }
 
-/* 0 if the group's list of tasks has @token, and -EAGAIN if not. */
-static int find_token(struct task_struct *token, struct file *tasks)
+/* 0 if the group's list of tasks had @token while that had @rmid, and -EAGAIN if not. */
+static int find_token(struct task_struct *token, u32 rmid, struct file *tasks)
 {
-	struct file *list = compat_open_unwatched(&tasks->f_path, O_RDONLY);
 	loff_t position = 0;
-	bool found = false;
 	char text[128];
 	ssize_t length;
 	pid_t pid = 0;
 
-	if (IS_ERR(list))
-		return PTR_ERR(list);
-	while (!found && (length = kernel_read(list, text, sizeof(text), &position)) > 0) {
+	/* The first read makes the whole list, so a later move does not matter. */
+	length = kernel_read(tasks, text, sizeof(text), &position);
+	if (READ_ONCE(token->rmid) != rmid)
+		return -EAGAIN;
+	for (; length > 0; length = kernel_read(tasks, text, sizeof(text), &position)) {
 		for (const char *c = text; c < text + length; c++) {
-			found |= *c == '\n' && pid == token->pid;
+			if (*c == '\n' && pid == token->pid)
+				return 0;
 			pid = *c == '\n' ? 0 : 10 * pid + *c - '0';
 		}
 	}
-	__fput_sync(list);
-	return found ? 0 : length ?: -EAGAIN;
+	return length ?: -EAGAIN;
 }
 
 /* 0 if @rmid, which the token was just seen to have, is that of the group in question. */
@@ -102,7 +104,6 @@ static int confirm(struct aet_probe *probe, const struct aet_question *question,
 {
 	struct aet_group *holder;
 	bool is_childs, is_free;
-	int err;
 
 	if (!rmid)
 		return -EAGAIN;
@@ -119,8 +120,7 @@ static int confirm(struct aet_probe *probe, const struct aet_question *question,
 	if (is_childs)
 		return -EAGAIN;
 	/* A holder may be gone, with the news of that still on its way. */
-	err = find_token(probe->token, question->tasks);
-	return err ?: READ_ONCE(probe->token->rmid) == rmid ? 0 : -EAGAIN;
+	return find_token(probe->token, rmid, question->tasks);
 }
 
 static int try_once(struct aet_probe *probe, const struct aet_question *question)

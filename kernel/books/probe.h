@@ -22,7 +22,8 @@ struct aet_probe {
 
 /**
  * struct aet_question - which RMID has this group, which is not the root?
- * @tasks: its tasks file, open for writing
+ * @tasks: its tasks file, open for reading too: to open it between a move and
+ *	the look at its list would leave others the time to move the token
  * @parent: that of a monitor group's control group, else NULL
  * @group: its entry in the books, if it has one. Ask about a control group
  *	after its monitor groups.

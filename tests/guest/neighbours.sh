@@ -124,12 +124,11 @@ rmids()
 		sort
 }
 
-# expect_true_rmids PID: they are as an undisturbed mount finds them, once PID is ended.
+# expect_true_rmids PID: once that is ended, an undisturbed mount finds what is in /tmp/disturbed.
 expect_true_rmids()
 {
 	kill "$1"
 	wait
-	rmids >/tmp/disturbed
 	umount $R
 	mount_aetfs
 	rmids | diff /tmp/disturbed -
@@ -141,6 +140,7 @@ test_groups_made_while_every_task_is_herded()
 	mkdir $R/target
 	herd $LOWER $LOWER/target &
 	eventually make_groups $G 500
+	rmids >/tmp/disturbed
 	expect_true_rmids $!
 }
 
@@ -153,6 +153,13 @@ test_groups_found_while_every_task_is_herded()
 	eventually make_groups $R/A/mon_groups 300
 	herd $LOWER/A $LOWER/A/mon_groups/target &
 	mount_aetfs
+	rmids >/tmp/disturbed
+	# The herd's worst timing comes in spells, which one mount may miss.
+	for _ in $(seq 20); do
+		umount $R
+		mount_aetfs
+		rmids | diff /tmp/disturbed -
+	done
 	expect_true_rmids $!
 }
 
