@@ -33,35 +33,54 @@ figures()
 	sed -n "s/^$2{.*$3\\([0-3]\\).*} /\\1 /p" "$1" | sort | cut -d ' ' -f 2
 }
 
-# shares WHOSE: of the four figures on standard input. /tmp/worst gets the largest error.
+# What the loads have truly used. They share their CPUs with the rest, so are not equally busy.
+true_microjoules()
+{
+	local cpu=0 watts
+
+	for watts in $CPU_WATTS; do
+		echo $((watts * $(microseconds "load$cpu")))
+		cpu=$((cpu + 1))
+	done
+}
+
+our_joules()
+{
+	figures /tmp/page aet_workload_core_energy_joules_total 'workload="load'
+}
+
+# growth FILE: of the figures on standard input, since those.
+growth()
+{
+	paste "$1" - | awk '{ print $2 - $1 }'
+}
+
+# shares WHOSE: print those of the four figures on standard input, and keep them in /tmp/WHOSE.
 shares()
 {
-	awk -v whose="$1" -v all="$CPU_WATTS" '{ sum += figure[NR] = $1 }
-		END {
-			for (i = split(all, watts); i; i--)
-				total += watts[i]
-			printf "  Shares of %s W, by %s:", all, whose
-			for (i = 1; i <= 4; i++) {
-				printf " %.2f%%", 100 * figure[i] / sum
-				error = figure[i] / sum / (watts[i] / total) - 1
-				if (error > worst || -error > worst)
-					worst = error < 0 ? -error : error
-			}
-			printf "\n"
-			printf "%.9f\n", 100 * worst + 1e-9 >"/tmp/worst"
-		}'
+	awk '{ sum += figure[NR] = $1 } END { for (i = 1; i <= 4; i++) print 100 * figure[i] / sum }' \
+		>"/tmp/$1"
+	echo "  Shares of $CPU_WATTS W, by $1:$(awk '{ printf " %.2f%%", $1 }' "/tmp/$1")"
+}
+
+# In per cent of the true share, and never quite zero.
+worst_error()
+{
+	paste /tmp/us /tmp/truth | awk '{ printf "%.9f\n", 100 * ($1 / $2 - 1) + 1e-9 }' | tr -d - |
+		sort -n | tail -n 1
 }
 
 compare_shares()
 {
-	figures /tmp/page aet_workload_core_energy_joules_total 'workload="load' >/tmp/before
+	our_joules >/tmp/our-start
+	true_microjoules >/tmp/true-start
 	exec 4<>/tmp/gate
 	sleep 5
 	killall -STOP work
 	scrape_both
-	figures /tmp/page aet_workload_core_energy_joules_total 'workload="load' | paste /tmp/before - |
-		awk '{ print $2 - $1 }' | shares us
-	target '  Our worst share is off by' "$(cat /tmp/worst)" 0.6 %
+	true_microjoules | growth /tmp/true-start | shares truth
+	our_joules | growth /tmp/our-start | shares us
+	target '  Our worst share is off by' "$(worst_error)" 0.6 %
 	# Scaphandre has a process's power only once it has seen that use some CPU time.
 	killall -CONT work
 	sleep 5
