@@ -133,6 +133,7 @@ test_parts_are_one_workload_and_a_long_name_does_no_harm()
 test_a_limit_that_is_set_after_the_start_is_the_size()
 {
 	start
+	grep -qw cpu $C/cgroup.controllers || skip 'this kernel has no CPU controller'
 	follow
 	put +cpu $C/cgroup.subtree_control
 	write /var/lib/docker/containers/$ID/config.v2.json '{"Name": "/web"}'
