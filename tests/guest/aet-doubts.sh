@@ -104,7 +104,7 @@ test_the_other_package_is_still_shown()
 	aet run -g web -- taskset 1 work 9000 &
 	eventually has_threads 1 work
 	oobmsm control 1 all-ones 1
-	expect_match "$(aet top -n 1 -d 0.2)" '^ *(3\.9|4\.0)[0-9] .* web +\[unavailable\] work$'
+	expect_match "$(aet top -n 1 -d 0.5)" '^ *(3\.9|4\.0)[0-9] .* web +\[unavailable\] work$'
 	expect_match "$(aet list groups)" '^/ .* >=[0-9.]+ +>=[0-9.]+ +unavailable'
 	kill $!
 	wait

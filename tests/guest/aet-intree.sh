@@ -65,7 +65,7 @@ test_list_top_and_doctor()
 	mount_with_rmids
 	aet run -g web -- work 9000 &
 	eventually has_threads 1 work
-	expect_match "$(aet top -n 1 -d 0.1)" '^ *(3\.9|4\.0)[0-9] .* web +work$'
+	expect_match "$(aet top -n 1 -d 0.5)" '^ *(3\.9|4\.0)[0-9] .* web +work$'
 	kill $!
 	wait
 	usleep 5000

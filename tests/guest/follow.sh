@@ -105,7 +105,7 @@ test_every_view_names_them_and_the_rows_add_up()
 	mkdir $C/system.slice/web.service
 	enter write $C/system.slice/web.service work 9000 &
 	eventually is_in $! service:web.service
-	expect_match "$(aet top -n 1 -d 0.1)" '^ *(3\.9|4\.0)[0-9] .* web.service +service: work$'
+	expect_match "$(aet top -n 1 -d 0.5)" '^ *(3\.9|4\.0)[0-9] .* web.service +service: work$'
 	expect_match "$(aet top -n 1 -d 0.1 -t -f 'service:*' | sed 1,2d | xargs)" \
 		'^service: [34]\.[0-9]+ W .* web.service work 0.00 0.0% 0.0 idle.service sleep$'
 	expect_match "$(aet doctor)" '^ok +following +9[0-9]% of the energy'

@@ -168,8 +168,9 @@ test_top_and_stat_show_them()
 	load_rapl
 	start
 	taskset -c 0 work 60000 &
+	# Counts come up to 2 ms late, and the meters are read in turn, so a short frame is too rough.
 	# shellcheck disable=SC2046 # four numbers
-	set -- $(aet top -w -n 1 -d 0.5 | sed -nE "1s/^Total (\S+) W .*shared out: $shared.*/\1 \2 \3 \4/p")
+	set -- $(aet top -w -n 1 -d 2 | sed -nE "1s/^Total (\S+) W .*shared out: $shared.*/\1 \2 \3 \4/p")
 	# aet and the kernel keep a part of another core busy.
 	expect_between "$1" 4 5 cores
 	expect_near "$2" "20 + $1 / $WATTS" 'the rest of the packages' 0.7
