@@ -14,7 +14,6 @@
 #include <linux/uio.h>
 
 #include "books/probe.h"
-#include "compat/compat.h"
 
 /*
  * A program that moves every task that it sees takes turns with us at resctrl's
