@@ -124,14 +124,20 @@ rmids()
 		sort
 }
 
-# expect_true_rmids PID: once that is ended, an undisturbed mount finds what is in /tmp/disturbed.
+expect_same_rmids_after_remount()
+{
+	rmids >/tmp/before
+	umount $R
+	mount_aetfs
+	rmids | diff /tmp/before -
+}
+
+# expect_true_rmids PID: they are as an undisturbed mount finds them, once PID is ended.
 expect_true_rmids()
 {
 	kill "$1"
 	wait
-	umount $R
-	mount_aetfs
-	rmids | diff /tmp/disturbed -
+	expect_same_rmids_after_remount
 }
 
 test_groups_made_while_every_task_is_herded()
@@ -140,7 +146,6 @@ test_groups_made_while_every_task_is_herded()
 	mkdir $R/target
 	herd $LOWER $LOWER/target &
 	eventually make_groups $G 500
-	rmids >/tmp/disturbed
 	expect_true_rmids $!
 }
 
@@ -153,12 +158,9 @@ test_groups_found_while_every_task_is_herded()
 	eventually make_groups $R/A/mon_groups 300
 	herd $LOWER/A $LOWER/A/mon_groups/target &
 	mount_aetfs
-	rmids >/tmp/disturbed
 	# The herd's worst timing comes in spells, which one mount may miss.
 	for _ in $(seq 20); do
-		umount $R
-		mount_aetfs
-		rmids | diff /tmp/disturbed -
+		expect_same_rmids_after_remount
 	done
 	expect_true_rmids $!
 }
