@@ -5,7 +5,7 @@
 # kernels:
 # more-kernels: 6.12
 #
-# What the other tests rely on QEMU for.
+# What the other tests rely on QEMU and run_tests for.
 # shellcheck source=tests/rootfs/lib.sh
 . /lib.sh
 
@@ -24,6 +24,31 @@ test_the_kernel_can_patch_code_that_other_cpus_run()
 test_cmpxchg16b_changes_only_the_zero_flag()
 {
 	expect "$(cmpxchg)" 0 'other flags changed'
+}
+
+# A guest that measures it is far out if the host stalls meanwhile.
+test_the_kernel_is_told_the_rate_of_the_tsc()
+{
+	expect_match "$(grep -m 1 ^flags /proc/cpuinfo)" ' tsc_known_freq( |$)'
+	expect_match "$(grep -m 1 '^cpu MHz' /proc/cpuinfo)" ': 2000\.000$'
+}
+
+# Whichever of the next two runs second would find the other's.
+leave_a_program()
+{
+	expect "$(pidof sleep)" '' 'left by an earlier test'
+	sleep 1000 &
+	eventually pidof sleep
+}
+
+test_no_program_outlives_its_test()
+{
+	leave_a_program
+}
+
+test_no_program_outlives_its_test_in_the_other_order()
+{
+	leave_a_program
 }
 
 run_tests "$@"

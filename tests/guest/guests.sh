@@ -223,7 +223,7 @@ test_the_count_goes_on_through_every_restart()
 	# As after a power cut: the module's counts and /run are gone.
 	kill -9 $GUESTS
 	clear_away
-	(reset_server)
+	(stop_all)
 	rm -r $F
 	guests --interval 1 101
 	shows 101 37

@@ -2,8 +2,8 @@
 # shellcheck shell=dash disable=SC2034
 #
 # For guest tests. A test file defines functions named test_*, and ends with
-# run_tests. Each runs under "set -e" on a server with no module, no mounts and
-# no groups, and prints "ok - NAME", "not ok - NAME" or "skip - NAME".
+# run_tests. Each runs under "set -e" on a server with no module, mounts, groups
+# or other programs, and prints "ok - NAME", "not ok - NAME" or "skip - NAME".
 # They must pass alone, and in any order.
 
 R=/sys/fs/resctrl
@@ -153,7 +153,30 @@ rmid()
 	field "$1" rmid
 }
 
-reset_server()
+# Kill every program but PID 1, the script and the calling shell. Kernel threads have no "exe".
+end_strays()
+{
+	local self process strays=''
+
+	read -r self _ </proc/self/stat
+	for process in /proc/[0-9]*; do
+		case ${process#/proc/} in
+		1 | "$$" | "$self") ;;
+		*) [ ! -e "$process/exe" ] || strays="$strays ${process#/proc/}" ;;
+		esac
+	done
+	[ -n "$strays" ] || return 0
+	# shellcheck disable=SC2086 # one PID a word
+	kill -9 $strays 2>/dev/null
+	for process in $strays; do
+		eventually test ! -e "/proc/$process"
+	done
+	# One may have forked meanwhile.
+	end_strays
+}
+
+# Undo "start", and whatever was done to the device.
+stop_all()
 {
 	cd /root || exit
 	grep -E ' (aetfs|resctrl) ' /proc/mounts | tac | while read -r _ path _; do
@@ -161,6 +184,12 @@ reset_server()
 	done
 	[ ! -d /sys/module/intel_aet ] || eventually rmmod intel_aet
 	oobmsm reset
+}
+
+reset_server()
+{
+	end_strays
+	stop_all
 	dmesg -c >/dev/null
 }
 
