@@ -56,25 +56,6 @@ pool()
 	sleep 6
 }
 
-# The root's files lack what arrived as aetfs was being mounted, which is in the "removed" row.
-machine_joules()
-{
-	awk -F '\t' -v joule=$JOULE 'rows { sum += $10 } $1 == "columns" { rows = 1 }
-		END { printf "%.6f\n", sum / joule }' $SNAPSHOT
-}
-
-expect_rows_to_add_up()
-{
-	oobmsm control 0 paused 1
-	oobmsm control 1 paused 1
-	usleep 10000
-	[ ! -e "/proc/$DAEMON" ] || kill -HUP "$DAEMON"
-	usleep 200000
-	expect_near "$(sum_of joules)" "$(machine_joules)" 'all workloads' 0.01
-	oobmsm control 0 paused 0
-	oobmsm control 1 paused 0
-}
-
 test_a_sleeper_that_wakes_gets_a_group_within_a_second()
 {
 	local busy

@@ -109,14 +109,10 @@ test_every_view_names_them_and_the_rows_add_up()
 	expect_match "$(aet top -n 1 -d 0.1 -t -f 'service:*' | sed 1,2d | xargs)" \
 		'^service: [34]\.[0-9]+ W .* web.service work 0.00 0.0% 0.0 idle.service sleep$'
 	expect_match "$(aet doctor)" '^ok +following +9[0-9]% of the energy'
-	measure --strict --workload web.service -- usleep 100000
+	measure --strict --workload web.service -- usleep 500000
 	expect_near "$(cell core_power)" $WATTS 'its power'
 	expect_refusal "no workload 'none'" measure --workload none
-	oobmsm control 0 paused 1
-	oobmsm control 1 paused 1
-	usleep 10000
-	expect_near "$(aet list workloads -o joules | awk '{ sum += $1 } END { print sum }')" \
-		"$(reading $R) + $(reading $R 1)" 'all workloads' 0.3
+	expect_rows_to_add_up
 	expect_match "$(aet list workloads)" '^system +\(idle\) '
 }
 

@@ -44,6 +44,22 @@ joules()
 	sum_of joules name "$1"
 }
 
+# The root's files lack what arrived as aetfs was being mounted, which is in the "removed" row.
+machine_joules()
+{
+	awk -F '\t' -v joule=$JOULE 'rows { sum += $10 } $1 == "columns" { rows = 1 }
+		END { printf "%.6f\n", sum / joule }' $SNAPSHOT
+}
+
+expect_rows_to_add_up()
+{
+	charge no
+	[ ! -e "/proc/$DAEMON" ] || kill -HUP "$DAEMON"
+	usleep 200000
+	expect_near "$(sum_of joules)" "$(machine_joules)" 'all workloads' 0.01
+	charge yes
+}
+
 is_following()
 {
 	aet list workloads | grep -q '^system  *(idle) '
