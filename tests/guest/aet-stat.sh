@@ -99,11 +99,11 @@ test_compare_finds_ten_percent()
 
 	start
 	# Starting the shell and the program costs each of them more, by as much as the kernel takes.
-	measure -r 4 sh -c 'work 10'
-	more="work $(awk "BEGIN { print 10 + $(cell core_energy) / $WATTS * 100 }")"
-	expect_status 1 aet stat -r 4 --fail-above 5 --compare 'work 10' "$more"
-	expect_match "$OUTPUT" "'$more' uses (9\.[5-9]|10\.[0-4])% more core_energy than 'work 10'"
-	measure -r 3 --fail-above 15 --compare 'work 10' "$more"
+	measure -r 4 sh -c 'work 40'
+	more="work $(awk "BEGIN { print 40 + $(cell core_energy) / $WATTS * 100 }")"
+	expect_status 1 aet stat -r 4 --fail-above 5 --compare 'work 40' "$more"
+	expect_match "$OUTPUT" "'$more' uses (9\.[5-9]|10\.[0-4])% more core_energy than 'work 40'"
+	measure -r 3 --fail-above 15 --compare 'work 40' "$more"
 	expect_near "$(cell difference)" 10 'ten percent' 5
 }
 

@@ -73,12 +73,13 @@ test_only_the_first_section_makes_a_group()
 test_the_process_has_every_thread_once()
 {
 	start
-	steps { meet 30 meet } ++all meet { +own 40 -own 20 @between } 10 meet join \
+	# Each end of a section can take in a turn of both other CPUs, so it must be long.
+	steps { meet 30 meet } ++all meet { +own 140 -own 20 @between } 10 meet join \
 		++part 20 -part -all @after 30 =all
-	expect_section own 40
+	expect_section own 140
 	expect_section part 20
 	expect_near "$(said all | uniq)" "$WATTS * $(said all 3 | uniq)" 'by CPU time'
-	expect_between "$(said all | uniq)" 0.48 0.56 'with the work of the library itself'
+	expect_between "$(said all | uniq)" 0.88 0.96 'with the work of the library itself'
 	expect "$(said all 5 | uniq) $(said after)" '- /' 'flags, and the group afterwards'
 	expect_match "$(said between)" aet-stat- 'a thread after its own section'
 	expect_tidy

@@ -56,11 +56,11 @@ test_the_daemons_bill_a_workload_on_each_node()
 	for cpu in $CPUS; do
 		dwell "/on-$cpu"
 		oobmsm cpu "$cpu" $((1000 + 250 * cpu)) 0
-		run_in "/on-$cpu" "$cpu" 100
+		run_in "/on-$cpu" "$cpu" 250
 	done
 	expect_device_count
 	for cpu in $CPUS; do
-		expect_near "$(reported core -f "/on-$cpu")" "(1000 + 250 * $cpu) * 100" "CPU $cpu" 5
+		expect_near "$(reported core -f "/on-$cpu")" "(1000 + 250 * $cpu) * 250" "CPU $cpu" 5
 	done
 }
 
