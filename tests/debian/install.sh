@@ -26,7 +26,7 @@ test_install()
 	as_nobody --groups=intel-aet cat $SNAPSHOT
 	expect "$(systemctl is-active aet-export aet-follow aet-record | xargs)" \
 		'inactive active active' 'the exporter and the daemons'
-	expect_match "$(aet report)" '^/mon_groups/first +group '
+	expect_match "$(aet report --since @0)" '^/mon_groups/first +group '
 	expect_no_failed_unit
 }
 

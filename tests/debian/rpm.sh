@@ -27,7 +27,7 @@ expect_no_denial()
 expect_billing()
 {
 	systemd-run --wait --unit="$1" dd if=/dev/zero of=/dev/null bs=1M count=2000
-	eventually sh -c "aet record --now && aet report | grep -E '^$1.service +service '"
+	eventually sh -c "aet record --now && aet report -S @0 | grep -E '^$1.service +service '"
 }
 
 test_install()
@@ -106,7 +106,7 @@ test_reboot()
 	expect "$(daemons)" 'active active active' 'the exporter and the daemons'
 	measures kept
 	expect_billing rebooted
-	expect_match "$(aet report)" '^installed.service '
+	expect_match "$(aet report --since @0)" '^installed.service '
 	expect_no_denial
 }
 

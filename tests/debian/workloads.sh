@@ -370,7 +370,7 @@ test_a_job_is_one_command()
 	patiently sh -c 'journalctl -t aet-job -o cat | grep job=1'
 	expect_near "$(journalctl -t aet-job -o cat | sed 's/.* core=\([0-9.]*\).*/\1/')" "$joules" \
 		"what the epilog logs" 5
-	expect_match "$(aet report --job 1 --by user)" '^alice '
+	expect_match "$(aet report --since @0 --job 1 --by user)" '^alice '
 }
 
 test_removal_puts_tasks_back()

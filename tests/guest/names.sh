@@ -154,7 +154,8 @@ test_a_group_of_resctrl_mons_is_billed_as_its_pod()
 	record
 	charge no
 	use /mon_groups/$POD_UID 5
-	expect_match "$(aet report --by namespace,pod,controller --csv 2>/dev/null)" '^shop,cart,Job/x,5\.0'
+	expect_match "$(aet report --since @0 --by namespace,pod,controller --csv 2>/dev/null)" \
+		'^shop,cart,Job/x,5\.0'
 	rm -r /var/log/pods /run/aet-pods
 }
 

@@ -29,7 +29,7 @@ test_workloads_and_groups_are_reported_with_a_reason_for_no_more()
 	expect_near "$(reported core -f web.service)" 1.2e6 web.service
 	expect_near "$(reported core -f group:/mon_groups/mine)" 0.4e6 'a group made by hand'
 	expect_between "$(reported core -f /shell)" 0.8e6 1e6 'the lender of a temporary group'
-	expect_match "$(aet report)" 'core energy only: Linux showed no RAPL zones'
+	expect_match "$(aet report --since @0)" 'core energy only: Linux showed no RAPL zones'
 	expect "$(reported package_share) $(reported dram_share)" '0 0' shares
 	expect_match "$(aet stat --whole true 2>&1)" 'There is core energy only: Linux shows no RAPL'
 	expect_device_count
@@ -327,9 +327,10 @@ test_only_root_and_the_group_read_it()
 	expect_refusal 'join the group intel-aet' as_nobody 'aet report'
 	sed -i 's/^intel-aet.*/&nobody/' /etc/group
 	work 100
-	expect_match "$(as_nobody 'aet report' 2>&1 | head -n 6 | xargs)" '^Energy .* \(ungrouped\) system '
+	expect_match "$(as_nobody 'aet report --since @0' 2>&1 | head -n 7 | xargs)" \
+		'^Energy .* \(ungrouped\) system '
 	stop_recording
-	as_nobody 'aet report' | grep ungrouped
+	as_nobody 'aet report --since @0' | grep ungrouped
 	expect_error 'Permission denied' as_nobody "echo >>$HISTORY"
 	mv /tmp/group /etc/group
 }

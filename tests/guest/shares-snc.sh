@@ -27,7 +27,7 @@ test_dram_goes_by_core_energy_and_the_report_says_why()
 	zone intel-rapl:0:0 dram 101
 	kill -CONT "$RECORDER"
 	expect_near "$(ratio dram_share /hot /cool)" 3 DRAM 3
-	expect_match "$(aet report)" 'DRAM goes by core energy: .* SNC'
+	expect_match "$(aet report --since @0)" 'DRAM goes by core energy: .* SNC'
 	umount /sys/class
 }
 

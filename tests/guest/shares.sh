@@ -30,7 +30,7 @@ expect_rapls_total()
 	expect $(($(reported core) + $(reported package_share))) \
 		$(($(zones 'package-.*') - PACKAGES + ${1:-0})) "the packages' microjoules"
 	expect "$(reported dram_share)" $(($(zones dram) - DRAM)) "DRAM's microjoules"
-	! aet report --csv 2>/dev/null | grep ,- || fail 'a row is negative'
+	! aet report --since @0 --csv 2>/dev/null | grep ,- || fail 'a row is negative'
 }
 
 run_two()
@@ -215,7 +215,7 @@ test_the_platform_and_the_wall_are_recorded()
 	aet export >/tmp/metrics
 	expect_near "$(awk '/^aet_wall/ { print $2 }' /tmp/metrics)" '150 * 101' wall
 	expect_near "$(awk '/^aet_platform/ { print $2 }' /tmp/metrics)" '54 * 100' platform
-	expect_match "$(aet report)" "power meter gave 15,"
+	expect_match "$(aet report --since @0)" "power meter gave 15,"
 	rmmod acpi_power_meter
 }
 
