@@ -218,8 +218,7 @@ test_a_task_that_leaves_the_cgroup_is_given_back()
 test_group_is_only_read()
 {
 	start
-	oobmsm control 0 paused 1
-	oobmsm control 1 paused 1
+	charge no
 	mkdir $R/gold $R/gold/mon_groups/web $R/mon_groups/web $R/mon_groups/db
 	use /gold/mon_groups/web 100
 	measure --group gold -- sh -c ". /aet.sh; expect_tidy; use /gold 1; use /gold/mon_groups/web 2 1
