@@ -112,6 +112,8 @@ test_every_view_names_them_and_the_rows_add_up()
 	measure --strict --workload web.service -- usleep 500000
 	expect_near "$(cell core_power)" $WATTS 'its power'
 	expect_refusal "no workload 'none'" measure --workload none
+	charge no
+	expect_near "$(sum_of joules)" "$(machine_joules)" 'before the daemon has a SIGHUP' 0.3
 	expect_rows_to_add_up
 	expect_match "$(aet list workloads)" '^system +\(idle\) '
 }
